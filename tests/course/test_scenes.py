@@ -174,3 +174,7 @@ def test_the_recorded_lanes_begin_at_a_refill_as_the_models_do():
     lanes = frame("measured")["beneath"]["ran"]
     assert sum(end - start for lane in lanes for start, end in lane) == pytest.approx(150, abs=15)
     assert all((start + 10) % 100 < 50 for lane in lanes for start, _ in lane)
+
+
+def test_threads_that_end_throttled_are_not_shown_beside_the_next_periods_budget():
+    assert frame("measured")["levels"][-2:] == [(225, 0), (300, 0)]  # two workers spend 50 ms

@@ -82,11 +82,15 @@ def within(window: Window, spans: Sequence[Span]) -> list[Span]:
 
 
 def levels_in(window: Window, levels: Sequence[Point]) -> list[Point]:
-    """A window starts with a period, so the last level up to then is that of a full budget."""
+    """A window starts with a period, so the last level up to then is that of a full budget.
+
+    A refill at its very end belongs to the next period, and is left out.
+    """
     before = [point for point in levels if point[0] <= window.start_ms + INSTANT]
     shown = [*before[-1:], *levels[len(before) :]]
     points = [(window.time(time), round(left, 3)) for time, left in shown]
-    return [point for point, following in pairwise([*points, None]) if point and point != following]
+    changes = [new for old, new in pairwise(points) if new != old and old[0] < window.length_ms]
+    return points[:1] + changes
 
 
 def queue_in(window: Window, found: Detail) -> list[Point]:
