@@ -26,17 +26,20 @@ def lay_out_cells(app: Sphinx, tree: nodes.document) -> None:
     cells, shown = cells_on_page(app, tree)
     outputs = {i: [n for n in shown[i].children if is_a(n, "cell_code_output")] for i in shown}
     folds = folds_of(Path(app.env.docname).name, cells, [i for i in outputs if outputs[i]])
-    run_link = "../" * app.env.docname.count("/") + "book/run.html"
     for cell in cells:
         if (node := shown.get(cell.index)) is None:
             continue
         parts = [*in_sight(cell, node), *map(as_result, outputs[cell.index])]
         if cell.index in folds:
-            parts += fold_for(folds[cell.index], run_link)
+            parts += fold_for(folds[cell.index], run_link_from(app))
         node.attributes.pop("hide_mode", None)  # or myst-nb adds a fold of its own
         node[:] = parts
         if not parts:
             node.parent.remove(node)
+
+
+def run_link_from(app: Sphinx) -> str:
+    return "../" * app.env.docname.count("/") + "book/run.html"
 
 
 def in_sight(cell: Cell, node: nodes.Element) -> list[nodes.Node]:

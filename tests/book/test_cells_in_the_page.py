@@ -71,6 +71,17 @@ def test_a_cell_is_edited_run_stopped_and_reset(visit):
 
 
 @needs_npm
+def test_the_code_in_a_solution_runs_with_the_chapters_objects(visit):
+    page = visit("notebooks/10_priority.html?reveal")
+    solution = page.locator("details", has_text="globalDefault=True").filter(has_text="Solution")
+    solution.get_by_text("Solution", exact=True).click()
+    solution.get_by_text("Edit and run").click()
+    press(solution, "Run")
+    expect(solution.locator(".cfs-own")).to_contain_text("The code ran, and printed nothing.")
+    expect(run(solution, "assert not catch_all")).to_contain_text("Line 1. AssertionError")
+
+
+@needs_npm
 def test_an_edit_is_kept_exported_cleared_and_imported(visit):
     cell = runnable_cell(visit)
     page, editor = cell.page, cell.locator(".cm-content")

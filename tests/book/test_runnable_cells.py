@@ -12,6 +12,7 @@ from tests.support import CHAPTERS, ROOT
 
 sys.path.append(str(ROOT / "book" / "_ext"))
 from cfs_folds import Cell, code_cells, folds_of, manifests_in  # noqa: E402
+from cfs_solutions import confirmations  # noqa: E402
 
 # As in the page: no libraries for drawing, no recordings, and every call through the one door.
 AS_IN_THE_PAGE = """
@@ -38,6 +39,19 @@ def text_of(printed, table, mistake):
     return " ".join([printed, *table["columns"], *(value["text"] for value in values)])
 
 
+def run_twice(runnable):
+    asked = json.dumps([{"setup": fold.setup, "code": fold.code} for fold in runnable])
+    command = [sys.executable, "-c", AS_IN_THE_PAGE]
+    return json.loads(subprocess.check_output(command, input=asked, text=True, cwd=ROOT))
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_the_code_that_confirms_a_solution_runs_as_the_page_runs_it(path):
+    assert (found := confirmations(path))
+    for reply in run_twice(fold for fold in found.values() if fold.code)[0]:
+        assert text_of(**reply["value"]) == ""
+
+
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_each_runnable_cell_gives_its_stored_output_twice(path):
     stored = nbformat.read(path, as_version=4).cells
@@ -45,9 +59,7 @@ def test_each_runnable_cell_gives_its_stored_output_twice(path):
     folds = folds_of(path.stem, code_cells(path), with_output)
     assert folds
     runnable = {index: fold for index, fold in folds.items() if fold.code}
-    asked = json.dumps([{"setup": fold.setup, "code": fold.code} for fold in runnable.values()])
-    command = [sys.executable, "-c", AS_IN_THE_PAGE]
-    first, second = json.loads(subprocess.check_output(command, input=asked, text=True, cwd=ROOT))
+    first, second = run_twice(runnable.values())
     assert first == second
     for index, reply in zip(runnable, first, strict=True):
         assert "value" in reply, f"cell {index}: {reply}"
