@@ -88,6 +88,13 @@ def test_a_bad_setting_is_refused_and_its_field_named(link, key, words):
     assert refusal.value.key == key
 
 
+def test_the_lane_with_no_limit_shows_the_waiting_that_would_remain():
+    """Eight threads on two CPUs wait for three quarters of the time, with any limit or none."""
+    waits = view("load=busy&threads=8&cpus=2")["scene"]["unlimitedWaits"]
+    assert {share for _, _, share in waits} == {0.75}
+    assert view("")["scene"]["unlimitedWaits"] == []
+
+
 def test_the_first_figure():
     """Four threads spend 50 ms in 12.5, and need 30 more: 7.5 ms after the refill."""
     scene = view("")["scene"]

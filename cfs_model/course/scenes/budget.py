@@ -65,6 +65,11 @@ def budget_scene(
         "refills": list(range(period_ms, math.ceil(window.length_ms), period_ms)) if levels else [],
         "queue": queue_in(window, found),
         "unlimited": stretches([s for s in free if s.running]),
+        "unlimitedWaits": [
+            (s.start_ms, s.end_ms, round(s.waiting / (s.running + s.waiting), 2))
+            for s in free
+            if s.waiting
+        ],
         "empty": {"at": dry[0], "text": f"empty at {in_ms(dry[0])}"} if dry else None,
         "stall": stall and stall_note(stall),
         "done": end_of_job(window, found),

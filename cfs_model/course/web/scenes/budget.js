@@ -21,6 +21,7 @@ import { clamp, dragged, keyed, onNewWidth } from "./gestures.js";
  * @property {number[]} refills
  * @property {Pair[]} queue
  * @property {Pair[]} unlimited
+ * @property {number[][]} unlimitedWaits Start, end, and the share of its threads that wait.
  * @property {Note | null} empty
  * @property {{ from: number, to: number, text: string } | null} stall
  * @property {Note | null} done

@@ -239,7 +239,13 @@ function unlimitedRow(/** @type {Sheet} */ sheet) {
   const height = sheet.wide ? 22 : 18;
   title(sheet, "with no limit", height);
   const d = scene.unlimited.map(([start, end]) => block(x(start), x(end), sheet.y, height));
-  sheet.ground.push(svg("path", { d: d.join(""), class: "unlimited" }));
+  const waits = scene.unlimitedWaits.map(([start, end, share]) =>
+    block(x(start), x(end), sheet.y, height * share),
+  );
+  sheet.ground.push(
+    svg("path", { d: d.join(""), class: "unlimited" }),
+    svg("path", { d: waits.join(""), class: "waits" }),
+  );
   if (scene.doneUnlimited) beside(sheet, scene.doneUnlimited, sheet.y + height / 2 + 5);
   sheet.y += height + 4;
 }
