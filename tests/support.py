@@ -52,7 +52,7 @@ REPLIES = {
         "Correct": '1150m|1.15| 1,15 Cores |1,150 millicores|"1150m".|1.15 vCPU|1 150 m|1150m CPU|'
         "cpu: 1150m|1150m (1.15 CPU)|1150m in total|"
         "about 1.15 CPUs|650 + 300 + 200 = 1150m|It's 1150m!|1150 milli-cores|\uff11.15",
-        "That reads as so many whole CPUs": "1150|1,150 CPU|950",
+        "That reads as whole CPUs": "1150|1,150 CPU|950",
         "An m makes it thousandths": "1.15m",
         "Not quite. You counted nothing": "950m",
         "Not quite. Try the hint": "7|-1150m|0",

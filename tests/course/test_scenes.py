@@ -139,6 +139,12 @@ def test_three_replicas_stick_and_four_drop_to_three_on_their_way():
     assert not four["refusal"] and (min(counts), max(counts), counts[-1]) == (3, 4, 4)
 
 
+def test_the_switch_for_max_unavailable_leaves_the_surge_as_it_is():
+    """So the first new pod is still refused, as it is for four replicas."""
+    ends = frame("gate-cures", removes=True), frame("gate-rollout", replicas=4)
+    assert not any(end["refusal"] or "no refusal" in end["sentence"] for end in ends)
+
+
 def test_the_gate_refuses_in_a_real_servers_words():
     real = (RECORDINGS / "admission.jsonl").read_text("utf-8")
     assert "must be less than or equal to cpu limit of" in real

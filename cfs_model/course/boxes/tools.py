@@ -105,7 +105,7 @@ TOOLS = {
         lambda **_: Start("manifests", examples.MANIFESTS),
         options=(
             Option("namespace", "Namespace (-n)", "default"),
-            Option("kubernetes", "Version (--kubernetes)", "from the Nodes"),
+            Option("kubernetes", "Version (--kubernetes)", "the Nodes', or 1.34"),
         ),
         ends_in_verdict=True,
         private=True,

@@ -41,7 +41,7 @@ CPU = Unit(
     | spelt(1000, "core cpu vcpu cpucore"),
     0.5,
     [
-        (1000, "That reads as so many whole CPUs. For millicores, put m after the number."),
+        (1000, "That reads as whole CPUs. For millicores, put m after the number."),
         (0.001, "An m makes it thousandths of a CPU. For whole CPUs, leave the m out."),
     ],
     r"(?<=m) of cpu|(?<=[0-9] )of a(?= c)|\bidle\b",

@@ -10,7 +10,7 @@ from cfs_model.course.scenes.scene import Data, Grid, Guess, Scene, Switch, mill
 NODE = make.node("node-1", cpu=16)
 HOUSE_RULES = make.limit_range(min="100m", max="1", defaultRequest="200m", default="500m")
 CLASSES = make.priority_class("critical", 900_000_000), make.priority_class("standard", 1000)
-ONE_AT_A_TIME = {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
+ONE_MAY_GO = {"rollingUpdate": {"maxUnavailable": 1}}
 
 
 def gate_scene(grid: Grid, **more: Any) -> Scene:
@@ -57,7 +57,7 @@ def defaults() -> Scene:
 def rolling(replicas: int = 3, spare: int = 0, removes: bool = False, urgent: bool = False) -> Data:
     quota = make.quota("team", {"requests.cpu": replicas + spare})
     cluster = make.cluster(NODE, *CLASSES, quota, make.deployment("web", replicas, "1"))
-    strategy, name = ONE_AT_A_TIME if removes else None, "critical" if urgent else None
+    strategy, name = ONE_MAY_GO if removes else None, "critical" if urgent else None
     web = make.deployment(
         "web", replicas, "1", version=2, strategy=strategy, priorityClassName=name
     )
