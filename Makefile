@@ -10,9 +10,11 @@ book: .venv/installed node_modules/.installed  ## Execute every notebook and bui
 	@test -d _build/html/_python || echo "Left out, because npm is missing: Python in the page, and the editor."
 
 test: lint book  ## Everything: unit tests, nbval, folded solutions and browser tests
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile --nbval cfs_model tests notebooks
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+	  -m "not full" --nbval cfs_model tests notebooks
 
-test-full: test  ## Also Firefox, WebKit, and the way from the built site to a running notebook
+test-full: test  ## Also the longer browser tests, Firefox, WebKit, and the way from the built site to a notebook
+	$(BIN)/pytest -q --numprocesses 2 -m full tests/book
 	$(BIN)/pytest -q tests/full/check_*.py
 
 lint: .venv/installed node_modules/.installed

@@ -6,12 +6,14 @@ import re
 import shutil
 import threading
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import nbformat
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 
 from cfs_model.course import make
 
@@ -40,6 +42,21 @@ def built_pages():
     """The built page of each entry in the table of contents."""
     names = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
     return [pytest.param(SITE / f"{name}.html", id=name) for name in names]
+
+
+@cache
+def parsed(path):
+    """A built page. Tests share it, so copy what you change."""
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+def coding_exercise(chapter):
+    """The chapter's imports, the solution, and the cell that checks it."""
+    cells = nbformat.read(chapter, as_version=4).cells
+    (place,) = [i for i, cell in enumerate(cells) if "check" in cell.metadata.get("tags", [])]
+    solution = re.search(r"```python\n(.*?)```", cells[place + 1].source, re.S)[1]
+    imports = next(cell.source for cell in cells if cell.cell_type == "code")
+    return imports, solution, cells[place].source
 
 
 needs_book = pytest.mark.skipif(not SITE.exists(), reason="the book is not built: run make book")

@@ -1,13 +1,11 @@
 """axe-core on whole pages, and the links between pages."""
 
-from functools import cache
 from urllib.parse import unquote, urlparse
 
 import pytest
-from bs4 import BeautifulSoup
 
 from cfs_model.course.play.setting import read_link
-from tests.support import NODE_MODULES, REVEALED, built_pages, needs_book, needs_npm
+from tests.support import NODE_MODULES, REVEALED, built_pages, needs_book, needs_npm, parsed
 
 pytestmark = needs_book
 AXE = """async () => {
@@ -16,25 +14,24 @@ AXE = """async () => {
   return violations
     .map((fault) => `${fault.id}: ${fault.nodes[0].html} ${fault.nodes[0].failureSummary}`);
 }"""
+ASKING, SHOWN = ("light", 1280, ""), ("dark", 360, REVEALED)
+
+
+def views():
+    """`make test` sees each page in one of the two states, by turns, and the front page in both."""
+    for place, page in enumerate(built_pages()):
+        for turn, (name, state) in enumerate({"asking": ASKING, "shown": SHOWN}.items()):
+            marks = pytest.mark.full if place and place % 2 == turn else ()
+            yield pytest.param(*page.values, *state, id=f"{page.id}-{name}", marks=marks)
 
 
 @needs_npm
-@pytest.mark.parametrize(
-    ("theme", "width", "before"),
-    [("light", 1280, ""), ("dark", 360, REVEALED)],
-    ids=["asking", "shown"],
-)
-@pytest.mark.parametrize("path", built_pages())
+@pytest.mark.parametrize(("path", "theme", "width", "before"), [*views()])
 def test_axe_finds_nothing(visit, path, theme, width, before):
     screen = {"width": width, "height": 800}
     page = visit(path, before, color_scheme=theme, viewport=screen, reduced_motion="reduce")
     page.add_script_tag(path=NODE_MODULES / "axe-core" / "axe.min.js")
     assert page.evaluate(AXE) == []
-
-
-@cache
-def parsed(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
 @pytest.mark.parametrize("path", built_pages())
@@ -46,5 +43,5 @@ def test_no_internal_link_is_broken(path):
             assert target.exists(), link.geturl()
             if target.name == "playground.html" and "=" in link.fragment:
                 assert read_link(link.fragment)
-            elif link.fragment:
+            elif link.fragment and target.suffix == ".html":
                 assert parsed(target).find(id=unquote(link.fragment)), link.geturl()

@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.support import CHAPTERS, SITE, needs_book, needs_npm
+from tests.support import CHAPTERS, SITE, needs_book, needs_npm, parsed
 
 pytestmark = needs_book
 PAGES = [SITE / "notebooks" / f"{chapter.stem}.html" for chapter in CHAPTERS]
@@ -35,7 +34,7 @@ def run(cell, code):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_python_is_folded_beneath_its_output(path):
-    page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    page = parsed(path)
     assert page.select(".cell > .cell_output + details.cfs-code:not([open])")
     assert not page.select(".cell_input, .cell > details ~ *, .cell:not(:has(*))")
     assert not page.select(".cell:not(.tag_show-input) > .highlight-python")
@@ -73,7 +72,7 @@ def test_a_cell_is_edited_run_stopped_and_reset(visit):
 @needs_npm
 def test_the_code_in_a_solution_runs_with_the_chapters_objects(visit):
     page = visit("notebooks/10_priority.html?reveal")
-    solution = page.locator("details", has_text="globalDefault=True").filter(has_text="Solution")
+    solution = page.locator("p:has-text('Exercise 2 (predict)') + details")
     solution.get_by_text("Solution", exact=True).click()
     solution.get_by_text("Edit and run").click()
     press(solution, "Run")

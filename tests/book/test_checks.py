@@ -1,12 +1,9 @@
 """A coding exercise's cases turn down the mistakes that a learner is likely to make."""
 
-import re
-
-import nbformat
 import pytest
 
 from cfs_model.course.attempts import attempt
-from tests.support import CHAPTERS
+from tests.support import CHAPTERS, coding_exercise
 
 SLIPS = {  # by chapter: a piece of the solution, and what a learner might write in its place
     1: [("request is not None", "request"), ("total +=", "total =")],
@@ -60,11 +57,8 @@ SLIPS = {  # by chapter: a piece of the solution, and what a learner might write
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_likely_mistake_is_not_called_correct(path):
-    cells = nbformat.read(path, as_version=4).cells
-    (place,) = [i for i, cell in enumerate(cells) if "check" in cell.metadata.get("tags", [])]
-    solution = re.search(r"```python\n(.*?)```", cells[place + 1].source, re.S)[1]
-    imports = next(cell.source for cell in cells if cell.cell_type == "code")
+    imports, solution, checking = coding_exercise(path)
     for right, wrong in SLIPS[int(path.stem[:2])]:
         assert solution.count(right) == 1
-        found = attempt(imports, solution.replace(right, wrong), cells[place].source)
+        found = attempt(imports, solution.replace(right, wrong), checking)
         assert "should give" in found["reply"], wrong

@@ -6,10 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.support import CHAPTERS, ROOT, SITE, needs_book
+from tests.support import CHAPTERS, ROOT, SITE, needs_book, parsed
 
 KERNELS, TEAMS = "Quota-of-the-kernel", "ResourceQuota"
 PAGES = [  # a chapter's number, its text, and the words that must lead to each entry
@@ -40,10 +39,6 @@ PAGES = [  # a chapter's number, its text, and the words that must lead to each 
     ),
     (2, "<figure>\n\nkubelet\n\n</figure>", []),
 ]
-
-
-def parsed(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?
 
 
 @pytest.fixture(scope="module")
-def run_chapter(browser, tmp_path_factory):
+def lab(browser, tmp_path_factory):
     home = tmp_path_factory.mktemp("lab")
     shutil.copytree(ROOT / "notebooks", home / "work")
     folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
@@ -53,8 +53,16 @@ def run_chapter(browser, tmp_path_factory):
         return page
 
     yield run_chapter
-    server.terminate()
+    server.kill()  # A polite stop can wait for ever on a kernel. They end when their parent does.
     server.wait()
+
+
+@pytest.fixture
+def run_chapter(lab, browser):
+    """An open tab of JupyterLab is never quite idle, so none outlives its test."""
+    yield lab
+    for context in browser.contexts:
+        context.close()
 
 
 def test_a_live_slider_changes_the_picture(run_chapter):

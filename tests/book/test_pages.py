@@ -2,25 +2,21 @@
 
 import json
 import re
+from copy import copy
 from pathlib import Path
 
 import pytest
 import yaml
-from bs4 import BeautifulSoup
 from PIL import Image
 from playwright.sync_api import expect
 
 from cfs_model.course import make
-from tests.support import CHAPTERS, ROOT, SITE, built_pages, needs_book
+from tests.support import CHAPTERS, ROOT, SITE, built_pages, needs_book, parsed
 
 pytestmark = needs_book
 FRONT, LIMITS = SITE / "book" / "intro.html", SITE / "book" / "limits.html"
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 ADDRESSES = json.loads((ROOT / "tests" / "released" / "addresses.json").read_bytes())
-
-
-def parsed(path):
-    return BeautifulSoup(Path(path).read_text("utf-8"), "html.parser")
 
 
 def shown(path, name):
@@ -93,7 +89,7 @@ def test_the_answer_on_limits_prints_on_one_sheet(visit, paper):
 
 
 def test_the_answer_on_limits_is_short_and_has_no_python():
-    article = parsed(LIMITS).article
+    article = copy(parsed(LIMITS).article)
     assert not article.select(".highlight-python, .cell")
     for figure in article.select("figure"):
         figure.extract()

@@ -15,7 +15,7 @@ from book._ext.cfs_tables import fitted
 from cfs_model.course import table
 from cfs_model.course.plot.colours import DARK, LIGHT
 from tests import lettering
-from tests.support import SITE, built_pages, needs_book
+from tests.support import SITE, built_pages, needs_book, parsed
 
 pytestmark = needs_book
 ACCURACY = SITE / "book" / "accuracy.html"
@@ -51,7 +51,7 @@ def test_every_picture_links_to_an_id_of_its_own():
     pages = pages_with("explore-link")
     assert pages
     for path in pages:
-        page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        page = parsed(path)
         ids = Counter(each["id"] for each in page.select("[id]"))
         for link in page.select(".explore-link"):
             assert link["href"] == f"#{link.find_parent(id=True)['id']}"

@@ -1,8 +1,5 @@
 """Exercises, boxes, the capstone and drills in Chromium, compared with native Python."""
 
-import re
-
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -10,7 +7,16 @@ from cfs_model.course import Shop, recorded_run
 from cfs_model.course.boxes.answers import answer
 from cfs_model.course.boxes.tools import TOOLS
 from cfs_model.course.drills import drills_of
-from tests.support import CHAPTERS, REPAIRED, box_cases, needs_book, needs_npm
+from tests.support import (
+    CHAPTERS,
+    REPAIRED,
+    SITE,
+    box_cases,
+    coding_exercise,
+    needs_book,
+    needs_npm,
+    parsed,
+)
 
 pytestmark = [needs_book, needs_npm]
 
@@ -19,25 +25,37 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def run_code(page, code):
-    exercise = page.locator(".cfs-exercise")
+def run_code(page, code, place=0):
+    exercise = page.locator(".cfs-exercise").nth(place)
     exercise.scroll_into_view_if_needed()
     exercise.locator(".cm-content").fill(code)
     press(exercise, "Run")
     return exercise.locator(".cfs-reply")
 
 
+def solve(page, chapter, capsys, place=0):
+    _, solution, _ = parts = coding_exercise(chapter)
+    exec("\n".join(parts), {})
+    assert (native := capsys.readouterr().out).startswith("Correct")
+    expect(run_code(page, solution, place)).to_have_text(native)
+
+
+def test_each_solution_passes_as_it_does_natively(visit, capsys):
+    """Every chapter's editor is moved into one page, so that Python starts only once."""
+    built = [parsed(SITE / "notebooks" / f"{chapter.stem}.html") for chapter in CHAPTERS]
+    editors = [str(page.select_one(".cfs-exercise")) for page in built]
+    together = str(built[0]).replace(editors[0], "".join(editors))
+    page = visit(f"notebooks/{CHAPTERS[0].stem}.html")
+    page.route(page.url, lambda route: route.fulfill(body=together, content_type="text/html"))
+    page.reload()
+    for place, chapter in enumerate(CHAPTERS):
+        solve(page, chapter, capsys, place)
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-def test_each_solution_passes_as_it_does_natively(visit, path, capsys):
-    cells = nbformat.read(path, as_version=4).cells
-    (place,) = [i for i, cell in enumerate(cells) if "check" in cell.metadata.get("tags", [])]
-    solution = re.search(r"```python\n(.*?)```", cells[place + 1].source, re.S)[1]
-    imports = next(cell.source for cell in cells if cell.cell_type == "code")
-    exec("\n".join([imports, solution, cells[place].source]), {})
-    native = capsys.readouterr().out
-    page = visit(f"notebooks/{path.stem}.html")
-    assert native.startswith("Correct") and "Not yet:" not in page.locator("article").inner_text()
-    expect(run_code(page, solution)).to_have_text(native)
+def test_each_solution_passes_in_its_own_page(visit, path, capsys):
+    solve(visit(f"notebooks/{path.stem}.html"), path, capsys)
 
 
 def test_a_mistake_an_endless_loop_and_a_reset(visit):

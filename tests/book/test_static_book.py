@@ -12,8 +12,9 @@ PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobil
 
 
 @pytest.mark.parametrize("path", built_pages())
-def test_every_experiment_answers_the_keyboard(visit, path):
-    page = visit(path, REVEALED)
+def test_a_page_fits_a_phone_and_its_experiments_answer_the_keyboard(visit, path):
+    page = visit(path, REVEALED, reduced_motion="reduce", **PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     experiments = page.locator(".explore").all()
     assert experiments or path.parent.name == "book"
     for experiment in experiments:
@@ -31,11 +32,6 @@ def test_every_experiment_answers_the_keyboard(visit, path):
             assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
             assert alt.split() == experiment.locator(".explore-sentence").text_content().split()
         assert experiment.bounding_box()["height"] == pytest.approx(height, abs=1)
-
-
-@pytest.mark.parametrize("path", built_pages())
-def test_no_page_is_wider_than_a_phone(visit, path):
-    assert visit(path, REVEALED, **PHONE).evaluate("document.documentElement.scrollWidth") <= 360
 
 
 @pytest.mark.parametrize(("settings", "action"), [({}, "click"), (PHONE, "tap")])
