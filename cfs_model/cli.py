@@ -139,7 +139,7 @@ def parser() -> argparse.ArgumentParser:
     explain.set_defaults(run=run_explain)
 
     cpu_stat = commands.add_parser("cpu-stat", help="say what a cgroup's cpu.stat shows")
-    cpu_stat.add_argument("file", metavar="FILE", help="one reading or two; - is standard input")
+    cpu_stat.add_argument("file", metavar="FILE", help="one reading or more; - is standard input")
     cpu_stat.set_defaults(run=run_cpu_stat)
 
     add_size(commands)

@@ -32,7 +32,9 @@ def add_size(commands: Any) -> None:
     )
     usage = size.add_argument_group("from a history")
     usage.add_argument("file", nargs="?", metavar="FILE", help="CSV or JSON; - is standard input")
-    usage.add_argument("--unit", help="of bare numbers: cores, millicores, or like 'percent of 4'")
+    usage.add_argument(
+        "--unit", help="of bare numbers: cores, millicores, microcores, nanocores, 'percent of 4'"
+    )
     usage.add_argument(
         "--pods", action="append", metavar="NAME", help="use only this series, or like 'web-*'"
     )

@@ -33,6 +33,8 @@ def destination(named: Path | None) -> Path:
 
 def copy_chapters(folder: Path, solutions: bool) -> Iterator[tuple[Path, bool]]:
     """Each chapter's new path, and whether it was written. A file that exists is left alone."""
+    if not chapters():
+        raise ValueError('this copy holds no chapters: see "Run it yourself" in the book')
     folder.mkdir(parents=True, exist_ok=True)
     for source in chapters():
         content = as_bytes(fresh_copy(source, solutions))

@@ -55,7 +55,7 @@ def pods_limit(stat: CpuStat) -> Sign:
         return Sign("unknown", "throttled_usec is missing from cpu.stat.")
     reading = (
         f"Stopped for {rounded(local / 1e6)} s by any limit, and "
-        f"for {rounded((own or 0) / 1e6)} s by its own."
+        f"for {rounded((own or 0) / 1e6)} s by its own, summed over CPUs."
     )
     extra = extra_stops(local, own or 0)
     if extra < 0:

@@ -18,6 +18,7 @@ class Pod:
     It has a `name`, `namespace`, `priority`, `priority_class_name`, `workload` and `node`. Its
     `status` is "Running", "Pending", "Preempted" or a dump's phase, and `message` says why it is
     not running. Its `containers` and `init_containers` each have a `name`, `requests` and `limits`.
+    Its `resize` is "Deferred" or "Infeasible" while one waits, and `resize_message` says why.
     """
 
     name: str
@@ -35,10 +36,8 @@ class Pod:
     requests: Amounts  #: The effective requests: what scheduler, quota and kubelet count.
     limits: Amounts  #: The effective limits. A container without a limit adds nothing to them.
     qos: str  #: Guaranteed, Burstable or BestEffort.
-    resize: str  #: "Deferred" or "Infeasible" while a resize is not carried out, or else "".
-    resize_message: (
-        str  #: The kubelet's reason. Meanwhile `requests` and `limits` are the new ones.
-    )
+    resize: str  # "" if none waits. Meanwhile `requests` and `limits` are the new ones
+    resize_message: str
 
     @classmethod
     def of(cls, pod: stored.Pod, message: str = "") -> "Pod":

@@ -186,6 +186,7 @@ def test_the_single_file_needs_nothing_installed(tmp_path):
     pod += '[{"name": "a", "image": "a"}]}}'
     for arguments, text, expected in [
         ("explain -", pod, "VERDICT: fine"),
+        (f"worksheet --chapters 4 --out {tmp_path / 'sheets'}", "", "sheets"),
         ("cpu-stat -", "nr_periods 8 nr_throttled 2", "2 of 8"),
         ("measure --seconds 0.5 --workers 1", "", "Linux"),
         ("size --rate 1 --work 1ms --threads 1 --p99 1s", "", "request"),
@@ -194,3 +195,6 @@ def test_the_single_file_needs_nothing_installed(tmp_path):
             [*command, *arguments.split()], input=text, capture_output=True, text=True
         )
         assert expected in ran.stdout, ran.stderr
+    ran = subprocess.run([*command, "lab", tmp_path / "new"], capture_output=True, text=True)
+    assert (ran.returncode, (tmp_path / "new").exists()) == (2, False)
+    assert "holds no chapters" in ran.stderr

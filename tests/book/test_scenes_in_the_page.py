@@ -210,3 +210,10 @@ def test_without_javascript_a_scene_is_its_sentence(visit):
     page = visit(FRONT, java_script_enabled=False)
     expect(page.get_by_text("the job takes 107.5 ms")).to_be_visible()
     expect(page.get_by_text("does not make the CPU slower")).to_be_visible()
+
+
+def test_the_head_and_the_label_round_a_time_alike(visit):
+    """Under 750m, four threads have 5 ms of work left at the refill, and end at 101.25 ms."""
+    page = visit(SITE / "notebooks" / "05_limits.html", REVEALED)
+    figure = page.locator(".cfs-figure", has_text="done at 101.2 ms")
+    expect(figure.locator(".cfs-pill")).to_contain_text("101.2 ms")

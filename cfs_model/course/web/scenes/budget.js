@@ -36,7 +36,11 @@ import { clamp, dragged, keyed, onNewWidth } from "./gestures.js";
 
 const FLAG_START = 0.3; // of the axis
 const FLAG_STEP = 2.5; // ms
-const tenths = (/** @type {number} */ value) => String(Math.round(value * 10) / 10);
+const tenths = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 1,
+  roundingMode: "halfEven", // as Python rounds the labels
+  useGrouping: false,
+}).format;
 
 /** @param {Scene} scene @param {number} time */
 function headline(scene, time) {
