@@ -23,8 +23,17 @@ def solution_code(cell):
     return re.findall(r"```python\n(.*?)```", "".join(folded), re.S)
 
 
-def test_solutions_run_and_pass_their_checks(path, capsys):
-    namespace, unchecked, checked = {}, None, 0
+def ends(view, controls):
+    """An experiment's sentence with every control at its first value, and then at its last."""
+    return [view(**{name: c.values[end] for name, c in controls.items()})[1] for end in (0, -1)]
+
+
+def test_solutions_pass_their_checks_and_experiments_outlive_them(path, capsys, monkeypatch):
+    """After Run All, a slider calls its view with whatever the later cells have left."""
+    namespace, unchecked, checked, before = {}, None, 0, {}
+    monkeypatch.setattr(
+        cfs_model.course, "explore", lambda view, **c: before.update({view: (c, ends(view, c))})
+    )
     for cell in cells(path):
         if cell.cell_type == "code":
             exec(cell.source, namespace)
@@ -39,6 +48,9 @@ def test_solutions_run_and_pass_their_checks(path, capsys):
                 assert capsys.readouterr().out.startswith("Correct")
                 unchecked, checked = None, checked + 1
     assert checked and not unchecked
+    assert before
+    for view, (controls, sentences) in before.items():
+        assert ends(view, controls) == sentences, view.__name__
 
 
 def test_only_the_front_door_is_imported(path):
