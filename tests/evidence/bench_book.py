@@ -64,7 +64,7 @@ def time_three_ways(experiment):
         control.observe(lambda _: seen.append(tuple(c.index for c in inputs)), "index")
     settings = [setting for setting in settings if setting != experiment.start]
     first = step_seconds(inputs, settings)
-    moves, again = list(seen), step_seconds(inputs, seen[::-1])
+    moves, again = list(seen), step_seconds(inputs, [*seen[::-1], experiment.start])
     first *= len(moves) / len(set(moves) - {experiment.start})
     controls = experiment.controls
     sliders = {
