@@ -46,7 +46,7 @@ def explain(
     `version` is that of Kubernetes. If it is not given, a dump's Nodes decide, or else it is 1.34.
     """
     if not isinstance(namespace, str):
-        advice = ": give all the objects in one list" * isinstance(namespace, dict)
+        advice = ": give all the objects in one list" if isinstance(namespace, dict) else ""
         raise ValueError(f"namespace must be a text, not {type(namespace).__name__}{advice}")
     return report_on(objects, None if namespace == "default" else namespace, version)
 
