@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: npm book test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-hpa clean
+.PHONY: npm book test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-services replay-hpa clean
 
 book: node_modules/.installed .venv/installed  ## Execute every notebook and build _build/html
 	rm -rf _build  # Sphinx cannot see changes to cfs_model, so nothing is ever reused
@@ -78,6 +78,14 @@ RUNTIMES := .replay/runtimes-$(USERLAND_SUITE)-$(KERNEL_SUITE)
 replay-limits: .venv/installed $(RUNTIMES)
 	$(BIN)/python -m tests.evidence.limits.record $(or $(CASES),measured runtimes) \
 	  --guest $(RUNTIMES) --out .replay/limits
+
+replay-services: .venv/installed $(RUNTIMES) .replay/compilers
+	PATH="$(CURDIR)/.replay/compilers/bin:$$PATH" \
+	  $(BIN)/python -m tests.evidence.services.record $(CASES) --guest $(RUNTIMES) --out .replay/services
+
+.replay/compilers:
+	$(CONDA) create --yes --quiet --prefix $(CURDIR)/$@ --override-channels --channel conda-forge \
+	  go-nocgo openjdk=21
 
 $(RUNTIMES): | .venv/installed
 	$(BIN)/python -m tests.evidence.kubelet.packages $@ --userland $(USERLAND_SUITE) \
