@@ -36,7 +36,7 @@ class Detail:
 def detail(timeline: Timeline, name: str, payer: str = "") -> Detail:
     """Simulate again, and watch a group with a load. The budget is its own, or `payer`'s."""
     path, everyone = timeline.tree.find(name), timeline.replay(None, RecordedBudget)
-    workers = next(threads for threads in everyone.workers if threads.path == path)
+    workers = next(r.foreground for r in everyone.runtimes if r.path == path)
     paying = timeline.tree.find(payer or name)
     budgets = [b for b in everyone.budgets if b.path == paying and isinstance(b, RecordedBudget)]
     jobs = [

@@ -3,14 +3,21 @@
 import math
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
-from cfs_model.client.arguments import check_count, check_number, numbers_in
+from cfs_model.client.arguments import check_count, check_number, check_type, numbers_in
 from cfs_model.rules.kernel.workers import Jobs
 
 
+class OnlyCpu:
+    """A load whose threads never wait, and are all that the container runs."""
+
+    wait_ms, parallelism, background, stop_the_world = 0.0, None, None, False
+
+
 @dataclass(frozen=True)
-class Busy:
+class Busy(OnlyCpu):
     """Threads that always have work to do, and were already busy before time 0."""
 
     threads: int
@@ -30,7 +37,7 @@ class Busy:
 
 
 @dataclass(frozen=True)
-class Periodic:
+class Periodic(OnlyCpu):
     """Work that arrives every `every_ms` from time 0, with `work_ms` for *each* thread.
 
     If the earlier work has not finished, the new work waits in a queue.
@@ -60,16 +67,31 @@ class Periodic:
 class Traffic:
     """HTTP requests that arrive at given times. Each needs one thread, and they start in order.
 
-    `work_ms` is the CPU time: one number for all HTTP requests, or one number for each.
+    `work_ms` is the CPU time: one number for all HTTP requests, or one number for each. With
+    a `wait_ms`, an HTTP request does half of its work, waits as if for a database, and does the
+    other half. While it waits it keeps its thread, so `threads` is the size of the worker pool.
+
+    `background` is work beside the traffic, such as garbage collection. If `stop_the_world` is
+    true, no HTTP request gets any CPU while that work runs. `parallelism` is the number of CPUs
+    that the traffic and the background work can use at once: `GOMAXPROCS` in Go, or 1 in Node.js.
     """
 
     threads: int
     arrivals_ms: Sequence[float]
     work_ms: float | Sequence[float]
+    _: KW_ONLY
+    wait_ms: float = 0
+    parallelism: int | None = None
+    background: Periodic | None = None
+    stop_the_world: bool = False
     threads_per_job = 1
 
     def __post_init__(self) -> None:
         check_count("threads", self.threads)
+        check_number("wait_ms", self.wait_ms)
+        if self.parallelism is not None:
+            check_count("parallelism", self.parallelism)
+        check_type("background", self.background, Periodic | None, "a Periodic, or None")
         object.__setattr__(self, "arrivals_ms", numbers_in("arrivals_ms", self.arrivals_ms))
         if isinstance(self.work_ms, Iterable):
             work = numbers_in("work_ms", self.work_ms)
@@ -88,8 +110,12 @@ class Traffic:
         work_ms: float,
         clump: int = 1,
         seed: int = 0,
+        **runtime: Any,
     ) -> "Traffic":
-        """HTTP requests at random times, in bursts of `clump`. Each needs 50-150% of `work_ms`."""
+        """HTTP requests at random times, in bursts of `clump`. Each needs 50-150% of `work_ms`.
+
+        It also takes `wait_ms`, `parallelism`, `background` and `stop_the_world`.
+        """
         check_number("seconds", seconds)
         check_number("per_second", per_second, 0, 5_000_000 / max(seconds, 1))
         check_number("work_ms", work_ms)
@@ -97,10 +123,11 @@ class Traffic:
         draw, count = random.Random(seed).random, round(seconds * per_second)
         work = [work_ms * (0.5 + draw()) for _ in range(count)]
         moments = sorted(1000 * seconds * draw() for _ in range(math.ceil(count / clump)))
-        return cls(threads, [moments[job // int(clump)] for job in range(count)], work)
+        return cls(threads, [moments[job // int(clump)] for job in range(count)], work, **runtime)
 
     def count_jobs(self, until_ms: float) -> int:
-        return sum(arrival < until_ms for arrival in self.arrivals_ms)
+        in_background = self.background.count_jobs(until_ms) if self.background else 0
+        return in_background + sum(arrival < until_ms for arrival in self.arrivals_ms)
 
     def jobs(self, until_ms: float) -> Jobs:
         work = self.work_ms

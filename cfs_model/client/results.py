@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from cfs_model.client.arguments import check_number
 from cfs_model.client.timeline import Timeline
 from cfs_model.rules.kernel.bandwidth import Budget
-from cfs_model.rules.kernel.workers import Workers
+from cfs_model.rules.kernel.runtime import Runtime
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Usage:
     """One cgroup's results. Its CPU usage and latencies include the cgroups below it.
 
     As in `cpu.stat`, the throttling counters cover only the cgroup's own quota. A "job" is one unit
-    of work, such as an HTTP request.
+    of work, such as an HTTP request. Background work counts as CPU usage, and not as jobs.
     """
 
     millicores: float  #: The average CPU usage.
@@ -64,16 +64,16 @@ class Run(Mapping[str, Usage]):
 
 
 def summarise(
-    timeline: Timeline, workers: list[Workers], budgets: list[Budget]
+    timeline: Timeline, runtimes: list[Runtime], budgets: list[Budget]
 ) -> dict[str, Usage]:
-    budget_at, workers_in = {b.path: b for b in budgets}, defaultdict(list)
-    for threads in workers:
-        for path in timeline.tree.way_up[threads.path]:
-            workers_in[path].append(threads)
+    budget_at, runtimes_in = {b.path: b for b in budgets}, defaultdict(list)
+    for runtime in runtimes:
+        for path in timeline.tree.way_up[runtime.path]:
+            runtimes_in[path].append(runtime)
 
     def usage(path: str) -> Usage:
-        budget, inside = budget_at.get(path), workers_in[path]
-        used_ms = sum(w.used_ms for w in inside)
+        budget, inside = budget_at.get(path), [r.foreground for r in runtimes_in[path]]
+        used_ms = sum(runtime.used_ms for runtime in runtimes_in[path])
         done = sorted(
             (w.jobs[job][0], job, ms) for w in inside for job, ms in w.latencies_ms.items()
         )

@@ -41,7 +41,7 @@ def simulate(
     check_effort(tree, end)
     replay = partial(play, tree, shared_pool(tree, cpus), read_version(linux), end, phase)
     everyone, timeline = replay(log=None), Timeline(tree, cpus, end, replay)
-    return Run(summarise(timeline, everyone.workers, everyone.budgets), timeline)
+    return Run(summarise(timeline, everyone.runtimes, everyone.budgets), timeline)
 
 
 def read_version(linux: str) -> Version:

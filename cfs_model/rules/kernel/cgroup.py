@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cfs_model.rules.kernel.workers import Demand
+from cfs_model.rules.kernel.runtime import Program
 
 ROOT = ""
 
@@ -18,7 +18,7 @@ class Group:
     quota_us: int | None = None
     period_us: int = 100_000
     burst_us: int = 0
-    load: Demand | None = None  # only a group without children has threads
+    load: Program | None = None  # only a group without children has threads
     exclusive_cpus: int = field(default=0, kw_only=True, repr=False)  # no other group may use them
 
     @property

@@ -2,10 +2,10 @@
 
 from cfs_model.rules.kernel.bandwidth import Budget
 from cfs_model.rules.kernel.cgroup import ROOT, Tree
+from cfs_model.rules.kernel.runtime import Runtime
 from cfs_model.rules.kernel.sharing import Version
 from cfs_model.rules.kernel.shortcut import run_apart
 from cfs_model.rules.kernel.team import Log, Team
-from cfs_model.rules.kernel.workers import Workers
 
 WARM_UP_MS = 1000.0  # Busy loads start this early, so time 0 finds their budgets in mid-stride
 CALM_EVENTS = 8  # splitting up takes time, so wait for this many in a row with CPUs enough
@@ -31,10 +31,10 @@ def play(
         if top == path:
             teams[top] = Team(top, tree, pool, linux, log)
         if group.load:
-            threads = Workers(path, group.load, end)
-            threads.work(0, -WARM_UP_MS)
-            everyone.workers.append(threads)
-            teams[top].workers.append(threads)
+            runtime = Runtime(path, group.load, end)
+            runtime.work(0, -WARM_UP_MS)
+            everyone.runtimes.append(runtime)
+            teams[top].runtimes.append(runtime)
         if group.quota_us:
             in_ms = group.quota_us / 1000, group.period_us / 1000, group.burst_us / 1000
             budget = new_budget(path, *in_ms, phase)

@@ -5,18 +5,18 @@ from functools import lru_cache
 
 from cfs_model.rules.kernel.bandwidth import Budget
 from cfs_model.rules.kernel.cgroup import ROOT, Tree
+from cfs_model.rules.kernel.runtime import Runtime
 from cfs_model.rules.kernel.sharing import Allocation, Version, allocate
-from cfs_model.rules.kernel.workers import Workers
 
 Log = list[tuple[float, str, Allocation]]  # from this time, the team at this path had this
 
 
 class Team:
-    """The workers and budgets at or under `path`. Given a `log`, it writes its plans there."""
+    """The runtimes and budgets at or under `path`. Given a `log`, it writes its plans there."""
 
     def __init__(self, path: str, tree: Tree, pool: int, linux: Version, log: Log | None) -> None:
         self.path, self.tree, self.pool, self.log = path, tree, pool, log
-        self.workers: list[Workers] = []
+        self.runtimes: list[Runtime] = []
         self.budgets: list[Budget] = []
 
         # The same few situations come up again and again. A log keeps them all in any case.
@@ -28,15 +28,15 @@ class Team:
 
     def plan(self, now: float) -> None:
         """Divide the CPUs, and find the next event: the moment when that may have to change."""
-        runnable = tuple([(w.path, w.runnable) for w in self.workers if w.runnable])
+        runnable = tuple([(r.path, r.runnable) for r in self.runtimes if r.runnable])
         exhausted = frozenset([b.path for b in self.budgets if not b.left_ms])
         self.allocation = self.share(runnable, exhausted)
         if self.log is not None:
             self.log.append((now, self.path, self.allocation))
 
         soonest, cpus_of = math.inf, self.allocation.cpus.get
-        for threads in self.workers:
-            soonest = min(soonest, threads.next_event(now, cpus_of(threads.path, 0)))
+        for runtime in self.runtimes:
+            soonest = min(soonest, runtime.next_event(now, cpus_of(runtime.path, 0)))
         for budget in self.budgets:
             soonest = min(soonest, budget.next_event(now, cpus_of(budget.path, 0)))
         self.planned_at, self.next_event_at = now, soonest
@@ -48,8 +48,8 @@ class Team:
         Throttled time adds up over the CPUs. Upstream: unthrottle_cfs_rq in kernel/sched/fair.c.
         """
         elapsed_ms, cpus_of = then - self.planned_at, self.allocation.cpus.get
-        for threads in self.workers:
-            threads.work(cpus_of(threads.path, 0) * elapsed_ms, then)
+        for runtime in self.runtimes:
+            runtime.work(cpus_of(runtime.path, 0) * elapsed_ms, then)
         for budget in self.budgets:
             stopped = 0 if budget.left_ms else self.allocation.unblocked[budget.path]
             if stopped and then > 0:  # the counters start at time 0
