@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: npm book test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-services replay-hpa clean
+.PHONY: npm book test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-services replay-alerts replay-hpa clean
 
 book: node_modules/.installed .venv/installed  ## Execute every notebook and build _build/html
 	rm -rf _build  # Sphinx cannot see changes to cfs_model, so nothing is ever reused
@@ -13,7 +13,7 @@ test: lint book  ## Everything: unit tests, nbval, folded solutions and browser 
 	  -m "not full" --nbval cfs_model tests notebooks
 
 test-full: test  ## Also the longer browser tests, Firefox, WebKit, and the way from the built site to a notebook
-	$(BIN)/pytest -q --numprocesses 2 -m full tests/book
+	$(BIN)/pytest -q --numprocesses 2 -m full tests/book tests/tools
 	$(BIN)/pytest -q tests/full/check_*.py
 
 lint: node_modules/.installed .venv/installed
@@ -82,6 +82,9 @@ replay-limits: .venv/installed $(RUNTIMES)
 replay-services: .venv/installed $(RUNTIMES) .replay/compilers
 	PATH="$(CURDIR)/.replay/compilers/bin:$$PATH" \
 	  $(BIN)/python -m tests.evidence.services.record $(CASES) --guest $(RUNTIMES) --out .replay/services
+
+replay-alerts: .venv/installed
+	$(BIN)/python -m tests.evidence.services.alerts
 
 .replay/compilers:
 	$(CONDA) create --yes --quiet --prefix $(CURDIR)/$@ --override-channels --channel conda-forge \

@@ -4,6 +4,7 @@ parts:
   - caption: Quick answers
     chapters:
       - file: book/limits
+      - file: book/slow
       - file: book/playground
       - file: book/tools
       - file: book/errors
@@ -41,6 +42,10 @@ parts:
       - file: notebooks/16_real_kernel
       - file: notebooks/17_runtimes
       - file: notebooks/18_autoscalers
+  - caption: VI. Putting it together
+    numbered: 1
+    chapters:
+      - file: notebooks/19_real_service
   - caption: More
     chapters:
       - file: book/appendices

@@ -13,7 +13,8 @@ from cfs_model.client.simulation import simulate
 from cfs_model.client.start_up import start_up
 from cfs_model.client.turns import Task, take_turns
 from cfs_model.rules.api.quantity import Quantity
-from cfs_model.tools.diagnose.throttling import read_cpu_stat
+from cfs_model.tools.diagnose.diagnosis import diagnose
+from cfs_model.tools.diagnose.readings import read_cpu_stat
 from cfs_model.tools.explain.report import explain
 from cfs_model.tools.measure.own_cgroup import own_cgroup
 from cfs_model.tools.measure.run import measure
@@ -35,6 +36,7 @@ __all__ = [
     "Task",
     "Traffic",
     "autoscale",
+    "diagnose",
     "explain",
     "hpa_replicas",
     "load",

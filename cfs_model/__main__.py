@@ -10,7 +10,7 @@ from cfs_model.tools.diagnose import command as diagnose
 from cfs_model.tools.explain import command as explain
 from cfs_model.tools.measure import command as measure
 from cfs_model.tools.size import command as size
-from cfs_model.tools.size.from_usage import UsageAdvice
+from cfs_model.tools.size.usage_report import UsageAdvice
 
 
 def draw_usage(advice: UsageAdvice, file_format: str) -> bytes:

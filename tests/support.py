@@ -184,7 +184,7 @@ def box_cases():
     for case in sorted((ROOT / "tests" / "cases").glob("*/case.json")):
         verb, *words = json.loads(case.read_bytes())["command"]
         files = [word for word in words if (case.parent / word).is_file()]
-        rest = [word for word in words if word not in files]
+        rest = [word for word in words if word not in (*files, "--json")]
         if len(files) == 1:
             (name, options), path = boxes[verb], case.parent / files[0]
             if verb == "explain":

@@ -56,7 +56,8 @@ function startWorker() {
   state = "starting";
   worker = new Worker(`data:text/javascript;base64,${files.worker.join("")}`, { type: "module" });
   worker.onerror = () => end(jobs, "This browser could not start Python.");
-  worker.onmessage = ({ data: { reply, crash } }) => {
+  worker.onmessage = ({ data: { reply, crash, progress } }) => {
+    if (progress) return jobs[0]?.onWait?.(progress[0], progress[1]);
     if (crash && state === "starting") return end(jobs, `Python could not start here. ${crash}`);
     if (crash) return end(jobs.slice(0, 1), `Python crashed, and will start afresh. ${crash}`);
     if (state === "busy") jobs.shift()?.resolve(reply);

@@ -34,17 +34,20 @@ async function start(files) {
 import sys
 sys.path.append("/course.zip")
 from cfs_model.course.display.calls import call
-lambda request, data: call(request, data.to_bytes())`);
+lambda request, data, progress: call(request, data.to_bytes(), progress=progress)`);
 }
 
-/** @type {((request: string, data: Uint8Array) => string) | undefined} */
+/** @param {string} what @param {number} done @param {number} total */
+const tell = (what, done, total) => postMessage({ progress: [`${what}…`, done / total] });
+
+/** @type {((request: string, data: Uint8Array, progress: typeof tell) => string) | undefined} */
 let call;
 
 onmessage = async ({ data: message }) => {
   try {
     if (call) {
       const data = new Uint8Array(message.bytes ?? 0);
-      return postMessage({ reply: call(message.request, data) });
+      return postMessage({ reply: call(message.request, data, tell) });
     }
     call = await start(message);
     postMessage({});

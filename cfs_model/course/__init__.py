@@ -5,6 +5,7 @@ The names in `__all__` are the interface. The modules behind them are internal.
 
 from cfs_model.course import make, plot
 from cfs_model.course.data.recordings import recorded_hpa, recording
+from cfs_model.course.data.service_runs import recorded_service
 from cfs_model.course.display.boxes import box, paste_box
 from cfs_model.course.display.drills import practice
 from cfs_model.course.display.playground import playground
@@ -30,6 +31,7 @@ __all__ = [
     "practice",
     "recorded_hpa",
     "recorded_run",
+    "recorded_service",
     "recording",
     "scene",
     "show",

@@ -40,10 +40,11 @@ SLIPS = {  # by chapter: a piece of the solution, and what a learner might write
         ("use <= request", "use < request"),
     ],
     12: [
-        ("own > 5", "own > 5 >= pod"),
-        ("own > 5", "own > 1"),
-        ("pod > 5", "pod > 20"),
-        ("> 20", "> 50"),
+        ("(own >= 1 and pause_ms >= 50) or own / 100 * pause_ms >= 3", "own > 5"),
+        ("own >= 1 and ", ""),
+        (" or own / 100 * pause_ms >= 3", ""),
+        ("pod >= 25", "pod > 0"),
+        (">= 20", "> 50"),
         ("900 * threads", "900"),
     ],
     13: [("min(limit, cpus)", "limit"), ("min(limit, cpus)", "cpus")],
@@ -57,6 +58,7 @@ SLIPS = {  # by chapter: a piece of the solution, and what a learner might write
         ("highest / target <= 1.1", "target in (95, 200)"),
         ("highest / target <= 1.1", "0.9 <= highest / target <= 1.1"),
     ],
+    19: [("gc_ms - budget", "gc_ms"), ("max(", "min("), ("limit / 10", "limit / 100")],
 }
 
 

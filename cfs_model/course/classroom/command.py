@@ -19,7 +19,7 @@ def add_command(commands: Commands) -> None:
     sheets = commands.add_parser(
         "worksheet", help="write printable drills, their key, and a GIFT file"
     )
-    sheets.add_argument("--chapters", type=chapter_list, required=True, help="like 4,5,9 or 1-18")
+    sheets.add_argument("--chapters", type=chapter_list, required=True, help="like 4,5,9 or 1-19")
     sheets.add_argument("--copies", type=int, default=1, help="how many different sheets (1)")
     sheets.add_argument("--seed", type=int, default=0, help="the same seed, the same sheets (0)")
     sheets.add_argument("--out", type=Path, required=True, metavar="DIR", help="never overwritten")

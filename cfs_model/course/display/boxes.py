@@ -13,13 +13,14 @@ from cfs_model.course.figures.experiments import static
 
 
 def box(name: str, **options: object) -> None:
-    """Show a box: "manifests", "cpu.stat", "usage", "shop", "measurement" or "bill".
+    """Show a box: "manifests", "dashboard", "cpu.stat", "usage", "shop", "measurement" or "bill".
 
-    `options` fill in its fields, like `seed=7`. In a notebook, what you enter is kept in the
-    folder `saved-boxes`.
+    `options` fill in its fields, like `seed=7`. An underscore stands for a hyphen. In a
+    notebook, what you enter is kept in the folder `saved-boxes`.
     """
     if name not in TOOLS:
         raise ValueError(f"name must be one of {', '.join(TOOLS)}, not {name!r}")
+    options = {key.replace("_", "-"): value for key, value in options.items()}
     if unknown := options.keys() - {option.key for option in TOOLS[name].options}:
         raise ValueError(f"the box {name!r} has no option {min(unknown)!r}")
     show(name, TOOLS[name], {key: str(value) for key, value in options.items()})

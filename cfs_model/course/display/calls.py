@@ -10,9 +10,12 @@ from cfs_model.course.exercises.boxes import answers
 from cfs_model.course.exercises.boxes.tools import TOOLS, Tool
 from cfs_model.course.exercises.drills.for_script import problem_of
 from cfs_model.course.figures.playground.answers import play, size
+from cfs_model.tools.cli.progress import Progress, silent
 
 
-def call(request: str, data: bytes = b"", tools: Mapping[str, Tool] = TOOLS) -> str:
+def call(
+    request: str, data: bytes = b"", tools: Mapping[str, Tool] = TOOLS, progress: Progress = silent
+) -> str:
     """`request` is {"name": ..., "args": {...}}, and `data` is a box's text or file.
 
     The reply is {"value": ...}, or {"error": ..., "key": ...} with the field that is at fault.
@@ -25,7 +28,7 @@ def call(request: str, data: bytes = b"", tools: Mapping[str, Tool] = TOOLS) -> 
         "problem": problem_of,
         "open": lambda box, options: answers.opening(tools[box], options),
         "source": lambda box: answers.from_source(tools[box]),
-        "read": lambda box, **given: answers.answer(tools[box], data, **given),
+        "read": lambda box, **given: answers.answer(tools[box], data, **given, progress=progress),
     }
     asked = json.loads(request)
     try:

@@ -2,8 +2,8 @@
 
 import warnings
 
-from cfs_model.tools.size.from_usage import UsageAdvice
 from cfs_model.tools.size.history import DAY
+from cfs_model.tools.size.usage_report import UsageAdvice
 
 
 def usage_chart(advice: UsageAdvice, file_format: str) -> bytes:
@@ -12,7 +12,8 @@ def usage_chart(advice: UsageAdvice, file_format: str) -> bytes:
         from cfs_model.course.figures.plots.charts import lines
     except ImportError:
         raise ValueError("--plot needs matplotlib; install it, or leave the option out") from None
-    seconds, use = advice.history.times, advice.history.usage
+    history = advice.workloads[0].history  # of the largest workload
+    seconds, use = history.times, {name: history.with_gaps(name) for name in history.usage}
     days = [(second - seconds[0]) / DAY for second in seconds]
     highest = [
         max((m for m in row if m >= 0), default=float("nan"))

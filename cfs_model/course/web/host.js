@@ -4,7 +4,7 @@
  * @typedef {object} Call
  * @property {Blob} [data] A box's text or file.
  * @property {AbortSignal} [signal] Ends the call.
- * @property {(words: string, fraction?: number) => void} [onWait] Told why a call has not begun.
+ * @property {(words: string, fraction?: number) => void} [onWait] Told why a call takes time.
  *
  * @typedef {object} Store Keeps JSON values. Null removes one.
  * @property {(key: string) => any} get

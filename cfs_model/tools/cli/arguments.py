@@ -5,21 +5,27 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from cfs_model.client.arguments import ArgumentError
 from cfs_model.client.text import one_line
 from cfs_model.tools.cli.amounts import Unit
 
+T = TypeVar("T")
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def amount_in(unit: Unit) -> Callable[[str], float]:
     """The `type` of an option such as --p99 100ms."""
+    return read_with(unit.read)
 
-    def read(text: str) -> float:
+
+def read_with(reader: Callable[[str], T]) -> Callable[[str], T]:
+    """The `type` of an option, from a function whose ValueError says what to write."""
+
+    def read(text: str) -> T:
         try:
-            return unit.read(text)
+            return reader(text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"{text!r} cannot be read. {error}") from None
 
@@ -51,7 +57,7 @@ def run_subcommand(args: argparse.Namespace) -> int:
     try:
         return int(args.run(args))
     except ArgumentError as error:
-        if (option := error.argument.removesuffix("_ms")) in args:
+        if (option := error.argument.removesuffix("_ms").removesuffix("_limits")) in args:
             raise ArgumentError(f"--{option.replace('_', '-')}", error.problem) from None
         raise
 

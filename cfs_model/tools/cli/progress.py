@@ -2,8 +2,14 @@
 
 import sys
 import time
+from collections.abc import Callable
 
+Progress = Callable[[str, int, int], None]  # what is being done, and how many steps of how many
 PATIENCE, REDRAW = 1.0, 0.2  # seconds
+
+
+def silent(what: str, done: int, total: int) -> None:
+    """Show no progress."""
 
 
 class ProgressLine:

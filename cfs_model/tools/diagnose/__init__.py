@@ -1,1 +1,1 @@
-"""`cfs-model cpu-stat`: what a cgroup's throttling counters do and do not show."""
+"""`cfs-model diagnose` and `cfs-model cpu-stat`: is a lack of CPU making a service slow?"""

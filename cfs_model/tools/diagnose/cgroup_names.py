@@ -43,7 +43,9 @@ def place_of_command(command: str) -> Place:
     elif prompt := PROMPT.search(command):
         place["pod"] = prompt[1]
         if prompt[2]:
-            place["folder"] = prompt[2]
+            place["prompt"] = prompt[2]
+    for directory in re.findall(r"\bcd ([^\s;&'\"]+)", command):
+        place["directory"] = directory
     return place
 
 
@@ -58,9 +60,9 @@ def place_of_label(label: str) -> Place:
     return {"label": name} if name and not MOMENT.fullmatch(name) else {}
 
 
-def folder_of(path: str, working_folder: str) -> str:
+def folder_of(path: str) -> str:
     """The cgroup that holds a file, without the root that all cgroups share."""
-    folder = posixpath.normpath(posixpath.join(working_folder, posixpath.dirname(path)))
+    folder = posixpath.normpath(posixpath.dirname(path))
     return re.sub(r"^(/sys/fs/cgroup|cgroup$|\.$)(/cpu(,cpuacct)?$)?", "", folder) or "/"
 
 

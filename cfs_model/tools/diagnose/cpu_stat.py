@@ -16,7 +16,6 @@ from cfs_model.tools.diagnose.cgroup_names import (
 )
 
 Counters = dict[str, int]
-MAX_CHARACTERS = 100_000
 LONGEST_COMMAND = 1000
 NAMES = "usage_usec|nr_periods|nr_throttled|throttled_usec|throttled_time"
 COUNTER = re.compile(rf"\b({NAMES})\b[\"']?[\s:=|]*+([^\s\"']*)")
@@ -30,12 +29,11 @@ CPU_MAX = re.compile(
     r"(max|[1-9][0-9]{3,14})[ \t]+([1-9][0-9]{3,6})(?:\s|$)"
 )
 V1_SETTING = re.compile(r"(?:cfs_(quota|period)_us[:=\s]+|^)(-1|[1-9][0-9]{3,14})$")
-KERNEL = re.compile(r"(?:Linux \S+ )?([2-9])\.([0-9]{1,2})(?:\.[0-9]{1,3}\b|-rc)")
+TIMESTAMP = re.compile(r"(?:time=)?([12][0-9]{9}(?:\.[0-9]{1,9})?)")
+KERNEL = re.compile(r"(?:(?:Linux )?([a-z0-9.-]+) )?([2-9])\.([0-9]{1,2})(?:\.[0-9]{1,3}\b|-rc)")
 FILE = re.compile(
     r"(?<![^\s\"':=])[^\s\"':=]*?(?:cpu\.[a-z_.*]*[a-z*]|\.pressure|pressure/\w+)(?![^\s:;'\"])"
 )
-SLEEP = re.compile(r"\bsleep ([0-9]{1,6}(?:\.[0-9]{1,6})?)([smh]?)(?![\w.])")
-SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 COMMAND = re.compile(
     r"(?:^|[\s;'\"|>])(?:cat|[ez]?grep|awk|head|tail|kubectl|cd|sleep|for \w+ in)\s|^\S*[$#%>] *$"
 )
@@ -44,7 +42,7 @@ COMMAND = re.compile(
 class Pressure(NamedTuple):
     """The line `some` of `cpu.pressure`."""
 
-    avg60: float
+    avg60: float | None
     total_usec: int | None
 
 
@@ -69,7 +67,7 @@ class Paste:
     pressures: list[Pressure] = field(default_factory=list)
     limits: list[CpuMax] = field(default_factory=list)
     kernel: tuple[int, int] | None = None
-    pauses: set[float] = field(default_factory=set)  # of the commands' sleeps, in seconds
+    times: list[float] = field(default_factory=list)  # in seconds since 1970
     is_named: bool = False  # whether a command or a prompt says whose each line is
     absent: set[str] = field(default_factory=set)  # files that the node does not have
     remarks: dict[str, None] = field(default_factory=dict)  # what was assumed, or left out
@@ -81,8 +79,6 @@ def parse_paste(text: str) -> Paste:
     >>> parse_paste("$ cat cpu.stat\nnr_periods 9\nnr_throttled 2\nthrottled_time 7000").readings
     [{'nr_periods': 9, 'nr_throttled': 2, 'throttled_usec': 7}]
     """
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"this is over the limit of {MAX_CHARACTERS:,} characters for a cpu.stat")
     reader = LineReader()
     lines = re.sub(r"\\\r?\n", " \n\\\\", text.replace("\ufeff", " ")).splitlines()
     for number, line in enumerate(lines, 1):
@@ -92,7 +88,9 @@ def parse_paste(text: str) -> Paste:
             raise ValueError(f"line {number}: {error}") from None
     check_one_cgroup(reader.places)
     paste = reader.paste
-    paste.is_named = all("pod" in place for place in reader.places if "folder" not in place)
+    paste.is_named = all(
+        "pod" in place for place in reader.places if place.keys() - {"folder", "host"} or not place
+    )
     group(reader.counters, paste)
     if not paste.readings and (reader.counters or paste.pressures or paste.limits):
         raise ValueError("the lines of cpu.stat itself are missing; give them together with these")
@@ -102,6 +100,12 @@ def parse_paste(text: str) -> Paste:
             "readings of /sys/fs/cgroup/cpu/cpu.stat"
         )
     check_complete(paste.readings)
+    if "cpu.max" in paste.absent and "usage_usec" in paste.readings[0]:
+        raise ValueError(
+            "this folder has no cpu.max, so its counters are probably those of the whole node, "
+            "as a privileged container sees them; go to the container's own folder with: "
+            "cd /sys/fs/cgroup$(grep ^0:: /proc/self/cgroup | cut -c4-)"
+        )
     if reader.several and len(paste.readings) > 1:
         raise ValueError("the command reads different cgroups; give one cgroup at a time")
     if "quota" in reader.v1:
@@ -118,7 +122,7 @@ class LineReader:
         self.v1: dict[str, int] = {}
         self.places: list[Place] = []  # of each line that was used
         self.place: Place = {}
-        self.command = self.folder = ""
+        self.command = ""
         self.files: list[str] = []  # named by the latest command or heading
         self.several = False
 
@@ -145,16 +149,11 @@ class LineReader:
         self.command = line if is_new else f"{self.command} {line.strip('> ')}".replace("\\", "")
         self.command = self.command[-LONGEST_COMMAND:]
         place = place_of_command(self.command)
-        self.folder = place.pop("folder", "" if place and is_new else self.folder)
-        for folder in re.findall(r"\bcd ([^\s;&'\"]+)", line):
-            self.folder = posixpath.join(self.folder, folder)[-LONGEST_COMMAND:]
-        if place:
-            self.place = {key: self.place[key] for key in self.place.keys() & {"label"}} | place
+        if place.keys() - {"directory"}:
+            self.place = {key: self.place[key] for key in self.place.keys() & {"label"}}
+        self.place = self.place | place
         self.files = FILE.findall(self.command)
         self.several |= is_about_several(self.command)
-        is_between = self.counters or re.search(r"cpu\.\S.*\bsleep ", self.command)
-        if is_between and "kubectl run" not in self.command:
-            self.paste.pauses |= {float(n) * SECONDS[unit] for n, unit in SLEEP.findall(line)}
 
     def read_heading(self, line: str) -> None:
         if OTHER_COUNTER.search(line):
@@ -164,10 +163,14 @@ class LineReader:
         self.place = self.place | place_of_label(FILE.sub("", line))
 
     def read_other_files(self, line: str) -> bool:
-        """Whether the line holds a limit, a pressure or the kernel's version."""
+        """Whether the line holds a timestamp, a limit, a pressure or the kernel's version."""
+        if timestamp := TIMESTAMP.fullmatch(line):
+            self.paste.times.append(float(timestamp[1]))
+            return True
         used = False
         if kernel := KERNEL.match(line):
-            self.paste.kernel, used = (int(kernel[1]), int(kernel[2])), True
+            self.paste.kernel, used = (int(kernel[2]), int(kernel[3])), True
+            self.places += [{"host": kernel[1]}] if kernel[1] else []
         for limit in CPU_MAX.finditer(line):
             self.locate(line[: limit.start(1)][-LONGEST_COMMAND:], "cpu.max")
             quota = None if limit[1] == "max" else int(limit[1])
@@ -210,7 +213,7 @@ class LineReader:
         files = own or [file for file in self.files if name in file]
         label = place_of_label(FILE.sub("", prefix)) if not self.command else {}
         self.places.append(self.place | label)
-        self.places += [{"folder": folder_of(file, self.folder)} for file in files]
+        self.places += [{"folder": folder_of(file)} for file in files if "/" in file]
         return files
 
 

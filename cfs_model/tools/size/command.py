@@ -1,24 +1,29 @@
 """The options and the output of `cfs-model size`."""
 
 import argparse
+import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from cfs_model.client.arguments import ArgumentError
+from cfs_model.client.arguments import ArgumentError, check_count, check_number
+from cfs_model.client.loads import Periodic
 from cfs_model.tools.cli.amounts import TIME_WITH_UNIT
 from cfs_model.tools.cli.arguments import Commands, amount_in
 from cfs_model.tools.cli.files import write_whole
 from cfs_model.tools.cli.text import shortened
 from cfs_model.tools.size.for_latency import size_for_latency
-from cfs_model.tools.size.from_usage import QUERY, UsageAdvice, size_from_usage
+from cfs_model.tools.size.from_usage import QUERY, size_from_usage
 from cfs_model.tools.size.reader.series import ExportError
 from cfs_model.tools.size.reader.usage import read_stream
+from cfs_model.tools.size.usage_report import UsageAdvice
 
-NEEDED, OPTIONAL = ("rate", "work", "threads", "p99"), ("cpus", "clump", "linux")
+NEEDED, OPTIONAL = ("rate", "work", "threads", "p99"), ("cpus", "clump", "linux", "parallelism")
+RUNTIME = "wait", "gc", "gc_every", "gc_threads", "stop_the_world"
 HOW_TO_EXPORT = f"""\
-This query gives a history of CPU usage. Put in your namespace and container.
-Export the result from Grafana as CSV, or save Prometheus's query_range JSON:
+This query gives a history of CPU usage. Put in your namespace. Export the
+result from Grafana as CSV, or save the JSON from Prometheus's query_range,
+with step=5m. Prometheus rejects a step below 110s for two weeks.
 
 {QUERY}"""
 
@@ -61,6 +66,18 @@ def add_command(commands: Commands, draw: Callable[[UsageAdvice, str], bytes]) -
     latency.add_argument("--cpus", type=int, help="the node's CPUs (default: 8)")
     latency.add_argument("--clump", type=int, help="HTTP requests in each burst (default: 1)")
     latency.add_argument("--linux", metavar="VERSION", help="the node's kernel (default: 6.12)")
+    for option, words in {
+        "--wait": "time that each HTTP request waits without a CPU, like 20ms",
+        "--gc": "CPU time of one GC burst, on all its threads together, like 150ms",
+        "--gc-every": "time between GC bursts, like 10s",
+    }.items():
+        latency.add_argument(option, type=amount_in(TIME_WITH_UNIT), help=words)
+    latency.add_argument("--gc-threads", type=int, help="threads that share a burst (default: 2)")
+    latency.add_argument(
+        "--stop-the-world", action="store_const", const=True, help="GC pauses the HTTP requests"
+    )
+    latency.add_argument("--parallelism", type=int, help="CPUs that the runtime can use at once")
+    size.add_argument("--json", action="store_true", help="print the result as JSON")
     size.set_defaults(run=run_size, draw=draw)
 
 
@@ -75,8 +92,9 @@ def run_size(args: argparse.Namespace) -> int:
         return [name for name in names if getattr(args, name) is not None]
 
     if args.file is not None:
-        if extra := given(*NEEDED, *OPTIONAL):
-            raise ValueError(f"--{extra[0]} is for a target latency; give that or a FILE, not both")
+        if extra := given(*NEEDED, *OPTIONAL, *RUNTIME):
+            option = extra[0].replace("_", "-")
+            raise ValueError(f"--{option} is for a target latency; give that or a FILE, not both")
         return run_usage(args)
     if not given(*NEEDED):
         print(HOW_TO_EXPORT, end="\n\n", file=sys.stderr)
@@ -86,9 +104,22 @@ def run_size(args: argparse.Namespace) -> int:
     if missing := [f"--{name}" for name in NEEDED if not given(name)]:
         raise ValueError(f"a target latency also needs {' and '.join(missing)}")
     options = {name: getattr(args, name) for name in given(*OPTIONAL)}
-    advice = size_for_latency(args.rate, args.work, args.threads, args.p99, **options)
-    print(advice, flush=True)
+    if given(*RUNTIME[1:]):
+        options |= {"background": collector(args), "stop_the_world": bool(args.stop_the_world)}
+    advice = size_for_latency(
+        args.rate, args.work, args.threads, args.p99, wait_ms=args.wait or 0, **options
+    )
+    print(json.dumps(advice.data, indent=2) if args.json else advice, flush=True)
     return 0 if advice.ok else 1
+
+
+def collector(args: argparse.Namespace) -> Periodic:
+    if args.gc is None or args.gc_every is None:
+        raise ValueError("GC bursts need both --gc and --gc-every")
+    threads = 2 if args.gc_threads is None else args.gc_threads
+    check_count("gc_threads", threads, most=1000)
+    check_number("gc_every", args.gc_every, least=10)
+    return Periodic(threads, args.gc / threads, args.gc_every)
 
 
 def run_usage(args: argparse.Namespace) -> int:
@@ -111,5 +142,5 @@ def run_usage(args: argparse.Namespace) -> int:
         ) from None
     if args.plot:
         write_whole(args.plot, args.draw(advice, args.plot.suffix[1:].lower()))
-    print(f"{HOW_TO_EXPORT}\n\n{advice}", flush=True)
+    print(json.dumps(advice.data, indent=2) if args.json else advice, flush=True)
     return 0

@@ -1,19 +1,18 @@
-"""The CPU use of one workload's pods over days."""
+"""The CPU use of pods over days."""
 
 import math
 import os
 import random
 import warnings
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse, pairwise
 from numbers import Real
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from cfs_model.client.arguments import check_count, check_number
-from cfs_model.tools.size.reader.choice import EMPTY, UNWANTED
-from cfs_model.tools.size.reader.usage import Reading, parse_usage, read_file
+from cfs_model.tools.size.reader.usage import EMPTY, UNWANTED, Reading, parse_usage, read_file
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,17 +23,31 @@ SHAPES = ("steady", "daily", "spiky", "growing")
 
 
 class History:
-    """`seconds` holds the times in order, and `pods` each pod's millicores. A gap is NaN."""
+    """`seconds` holds the times in order, and `pods` each pod's millicores. A gap is NaN.
 
-    def __init__(self, seconds: Sequence[float], pods: Mapping[str, Sequence[float]]) -> None:
+    A pod in `starts` needs values only for its lifetime, from that position in `seconds`.
+    """
+
+    def __init__(
+        self,
+        seconds: Sequence[float],
+        pods: Mapping[str, Sequence[float]],
+        starts: Mapping[str, int] | None = None,
+    ) -> None:
         if not hasattr(pods, "items"):
             raise ValueError("pods must be a dict, from each pod's name to its millicores")
         self.times = floats("seconds", seconds)
         self.usage: dict[str, Any] = {name: floats("pods", use) for name, use in pods.items()}
         if not self.times or not all(b - a >= 0 for a, b in pairwise(self.times)):
             raise ValueError("seconds must hold at least one time, in order")
-        for use in self.usage.values():
-            if len(use) != len(self.times) or any(m < 0 or m == math.inf for m in use):
+        self.starts = dict(starts or {})
+        for name, use in self.usage.items():
+            unfilled = len(self.times) - self.starts.get(name, 0) - len(use)
+            if (
+                unfilled < 0
+                or (unfilled and name not in self.starts)
+                or any(m < 0 or m == math.inf for m in use)
+            ):
                 raise ValueError(
                     "pods must hold a finite CPU usage of 0 or more, or NaN, for each time"
                 )
@@ -53,8 +66,32 @@ class History:
         """Each pod's millicores, as a numpy array."""
         import numpy as np
 
-        self.usage.update({name: np.asarray(use) for name, use in self.usage.items()})
+        self.usage.update({name: np.asarray(self.with_gaps(name)) for name in self.usage})
+        self.starts.clear()
         return self.usage
+
+    def with_gaps(self, name: str) -> Sequence[float]:
+        """A pod's millicores at every time, even before it started."""
+        if name not in self.starts:
+            return self.usage[name]  # type: ignore[no-any-return]
+        use, start = array("d", [math.nan]) * len(self.times), self.starts[name]
+        use[start : start + len(self.usage[name])] = self.usage[name]
+        return use
+
+    def timed(self, name: str) -> Iterator[tuple[float, float]]:
+        """A pod's samples, each after its time."""
+        start, use = self.starts.get(name, 0), self.usage[name]
+        pairs = zip(self.times[start : start + len(use)], use, strict=True)
+        return (pair for pair in pairs if pair[1] >= 0)
+
+    def part(self, names: Iterable[str], first: int, end: int) -> "History":
+        """Some of the pods, between two positions in time."""
+        begins = {name: self.starts.get(name, 0) - first for name in names}
+        usage = {
+            n: self.usage[n][max(-at, 0) : max(end - first - at, 0)] for n, at in begins.items()
+        }
+        starts = {name: min(max(at, 0), end - first) for name, at in begins.items()}
+        return History(self.times[first:end], usage, starts)
 
     @classmethod
     def loads(
@@ -65,9 +102,9 @@ class History:
         `unit` is for numbers without one: "cores", "millicores" or, say, "percent of 4". `pods`
         picks series by name, or by a pattern like `"web-*"`. It warns of any that it leaves out.
         """
-        seconds, use, reading = parse_usage(text, unit, pods)
-        warn_about(reading)
-        return cls(seconds, use)
+        found = parse_usage(text, unit, pods)
+        warn_about(found.reading)
+        return cls(found.seconds, found.usage, found.starts)
 
     @classmethod
     def load(
@@ -112,11 +149,7 @@ class History:
     def split(self) -> tuple["History", "History"]:
         """The earlier half, to choose a request from, and the later half, to test it on."""
         middle = len(self.times) // 2
-        earlier, later = (
-            History(self.times[part], {name: use[part] for name, use in self.usage.items()})
-            for part in (slice(middle), slice(middle, None))
-        )
-        return earlier, later
+        return self.part(self.usage, 0, middle), self.part(self.usage, middle, len(self.times))
 
     def shortfall(self, request: float) -> float:
         """The percentage of samples above a request, in millicores."""

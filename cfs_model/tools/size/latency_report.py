@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cfs_model.client.simulation import read_version
 from cfs_model.rules.kernel.sharing import THREADS_COUNT_FROM
 from cfs_model.tools.cli.text import aligned, paragraph, shortened
-from cfs_model.tools.size.latency_trials import HEADROOM, SEEDS, Service
+from cfs_model.tools.size.latency_trials import CHECKING_SEEDS, HEADROOM, Service
 
 Range = tuple[int, int]
 
@@ -18,7 +18,8 @@ class LatencyAdvice:
     """The result of `size_for_latency`. Print it for the report.
 
     Each range is in millicores. Its low end was enough in one simulation, and its high end in all
-    of them. It is None if nothing meets the target. On a quiet node the CPU request has no effect.
+    of them, with a margin for other traffic. It is None if nothing meets the target.
+    On a quiet node the CPU request has no effect.
     """
 
     service: Service  #: The arguments that were given.
@@ -32,11 +33,17 @@ class LatencyAdvice:
         """Whether some request meets the target, even on the crowded node."""
         return self.crowded_request is not None
 
+    @property
+    def data(self) -> dict[str, Any]:
+        """What the option `--json` prints."""
+        ranges = "quiet_limit", "crowded_request", "crowded_limit"
+        return {"format": 1, "ok": self.ok} | {name: getattr(self, name) for name in ranges}
+
     def __str__(self) -> str:
         return "\n\n".join(report(self))
 
-    def _repr_pretty_(self, printer: object, cycle: bool) -> None:
-        printer.text(str(self))  # type: ignore[attr-defined]
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
 
 class Error(NamedTuple):
@@ -58,7 +65,7 @@ def report(advice: LatencyAdvice) -> Iterator[str]:
             paragraph(
                 f"{s.rate:g} HTTP requests per second, at random times, {arrivals}. Each needs "
                 f"{s.work_ms / 2:g} to {s.work_ms * 1.5:g} ms of CPU time on one of {s.threads} "
-                f"threads, and waits for nothing else. The average CPU usage is {s.use:.0f}m.",
+                f"threads. {runtime_words(s)}The average CPU usage is {s.use:.0f}m.",
                 "Pod:     ",
             ),
             paragraph(
@@ -74,7 +81,7 @@ def report(advice: LatencyAdvice) -> Iterator[str]:
         if advice.best_p99_ms:
             yield paragraph(known_error(s), "Error:   ")
         return
-    yield f"Smallest values that meet it, in {SEEDS} runs of {s.jobs:,} HTTP requests:\n" + aligned(
+    yield "From what was enough in the luckiest run, to what is safe:\n" + aligned(
         [
             ("node", "CPU request", "CPU limit, if you set one"),
             ("quiet", "any", span(advice.quiet_limit)),
@@ -91,10 +98,21 @@ def report(advice: LatencyAdvice) -> Iterator[str]:
         return
     limit = advice.crowded_limit and max(advice.crowded_limit[1], advice.quiet_limit[1])
     yield (
-        "# This met the target in every run on the crowded node. It has no headroom.\n"
+        f"# On the crowded node, this met the target in all {CHECKING_SEEDS} runs, with a\n"
+        "# margin for chance. It has no headroom for more traffic.\n"
         f"resources:\n  requests:\n    cpu: {advice.crowded_request[1]}m\n"
         + (f"  # If you must set a limit, at least {limit}m." if limit else "  # Set no limit.")
     )
+
+
+def runtime_words(s: Service) -> str:
+    words = f"It also waits {s.wait_ms:g} ms without a CPU. " if s.wait_ms else ""
+    if gc := s.background:
+        words += (
+            f"Every {gc.every_ms / 1000:g} s, a GC burst needs {gc.threads * gc.work_ms:g} ms of "
+            f"CPU time{', and stops the world' * s.stop_the_world}. "
+        )
+    return words + (f"The parallelism is {s.parallelism}. " if s.parallelism else "")
 
 
 def span(millicores: tuple[int, int] | None) -> str:
@@ -145,8 +163,13 @@ def why_not(advice: LatencyAdvice) -> str:
     s = advice.service
     more = "more threads" if s.threads < s.cpus else "more threads and CPUs"
     fix = f"Use more pods, or {'more CPUs' if s.threads > s.cpus else more}."
+    if s.wait_ms and HEADROOM * s.threads_needed > s.threads:
+        return (
+            "No request or limit meets the target: with its waits, the traffic keeps "
+            f"{s.threads_needed:.1f} threads occupied, and the pool has {s.threads}. Add threads."
+        )
     if advice.best_p99_ms is None:
-        means = f"{s.threads} threads on {s.cpus} CPUs can use at most {s.capacity}m"
+        means = f"{s.most_running} running threads on {s.cpus} CPUs can use at most {s.capacity}m"
         if s.use >= s.capacity:
             return (
                 f"No request or limit meets the target: {means}, so the queue keeps growing. {fix}"
@@ -157,11 +180,13 @@ def why_not(advice: LatencyAdvice) -> str:
         )
     low, high = advice.best_p99_ms
     times = dict.fromkeys(f"{ms:.1f} ms" if ms < math.inf else "far more" for ms in (low, high))
-    always = " in every run" if low <= s.p99_ms else ""
+    always = " reliably" if low <= s.p99_ms else ""
     found = (
         f"No request or limit meets the target{always}. With no limit and the node to itself, "
         f"the pod's p99 is {' to '.join(times)}."
     )
-    if 1.49 * s.work_ms > s.p99_ms:
-        return f"{found} The largest HTTP requests take longer than the target, even with no wait."
+    if 1.49 * s.work_ms + s.wait_ms > s.p99_ms:
+        return f"{found} The largest HTTP requests take longer than the target, with no queue."
+    if s.background:
+        return f"{found} HTTP requests wait for each other, or for the GC bursts. {fix}"
     return f"{found} HTTP requests wait for each other. {fix}"

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import accumulate
 from statistics import fmean
 
 from cfs_model.tools.size.history import DAY, History, percentile, without_gaps
@@ -33,16 +33,11 @@ def vpa_target(history: History) -> int:
     Upstream: vertical-pod-autoscaler/pkg/recommender in kubernetes/autoscaler. That splits the 25m
     among a pod's containers, where a history here is of one container.
     """
-    seconds, pods = history.times, history.usage
-    latest = max(
-        max(compress(seconds, (m >= 0 for m in use)), default=-math.inf) for use in pods.values()
-    )
-    weights = [0.5 ** (max(latest - second, 0) / DAY) for second in seconds]
+    latest = max(second for name in history.usage for second, _ in history.timed(name))
     buckets: dict[int, float] = defaultdict(float)
-    for use in pods.values():
-        for millicores, weight in zip(use, weights, strict=True):
-            if not math.isnan(millicores):
-                buckets[end_of_bucket(millicores)] += weight
+    for name in history.usage:
+        for second, millicores in history.timed(name):
+            buckets[end_of_bucket(millicores)] += 0.5 ** ((latest - second) / DAY)
     return max(int(1.15 * weighted_percentile(buckets.items(), 90)), 25)
 
 

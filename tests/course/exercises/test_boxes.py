@@ -11,7 +11,6 @@ from cfs_model.course.display.saved import keep, kept
 from cfs_model.course.display.widgets import PageWidget
 from cfs_model.course.exercises.boxes.answers import answer
 from cfs_model.course.exercises.boxes.tools import TOOLS
-from cfs_model.tools.size.command import HOW_TO_EXPORT
 from tests.support import box_cases
 
 
@@ -26,7 +25,7 @@ def test_a_box_says_what_the_command_says(name, command, path, options, capsys):
         said = err.replace(f"warning: {path}", "Warning: your text") + out.replace(
             str(path), "your text"
         )
-        assert found["report"].split() == said.replace(HOW_TO_EXPORT, "").split()
+        assert found["report"].split() == said.split()
 
 
 def test_a_small_file_comes_back_as_text_and_a_large_one_does_not():

@@ -18,7 +18,7 @@ each_drill = pytest.mark.parametrize("drill", DRILLS, ids=BY_NAME)
 
 
 def test_every_chapter_has_two_drills():
-    assert all(len(drills_of(chapter)) >= 2 for chapter in {*range(1, 19)} - {15})
+    assert all(len(drills_of(chapter)) >= 2 for chapter in {*range(1, 20)} - {15})
 
 
 @each_drill

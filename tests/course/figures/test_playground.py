@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 import yaml
@@ -31,6 +32,8 @@ def test_links_of_format_1_keep_their_meaning():
     defaults = {"request": None, "limit": 500, "threads": 4, "load": "periodic", "work": 20}
     defaults |= {"every": 400, "rate": 10, "clump": 1, "target": None, "cpus": 8, "neighbours": 0}
     defaults |= {"their_request": None, "their_threads": 16, "linux": "6.12"}
+    defaults |= {"wait": 0, "parallelism": None, "gc": None}  # a link without these has none
+    defaults |= {"gc_every": 10_000, "gc_threads": 2, "gc_kind": "concurrent"}
     traffic = {"load": "traffic", "request": 50, "limit": None, "work": 8, "rate": 40, "clump": 5}
     crowd = {"neighbours": 2, "their_request": 1500, "their_threads": 3, "linux": "7.3"}
     for link, meanings in {
@@ -114,7 +117,7 @@ def test_the_first_figure():
     assert (scene["done"]["at"], scene["doneUnlimited"]["at"]) == (107.5, 20)
     # It needs 80 ms in every 400. Arriving 80 ms into a period, it waits only until 100.
     assert view("")["figures"] == {
-        "Use": "200m",
+        "CPU usage": "200m",
         "Throttled periods": "33%",  # one throttled, one to finish, and one idle
         "p50": "28 to 108 ms",
         "p99": "28 to 108 ms",
@@ -134,10 +137,10 @@ CROWD = "&cpus=4&neighbours=1"
     ("link", "cause", "words"),
     [
         ("", "limit", "would be 20 ms with no limit"),
-        ("limit=800m", "none", "the longest job needs 20 ms"),
+        ("limit=800m", "none", "the largest task needs 20 ms"),
         ("load=busy&limit=730m&threads=6", "limit", "gets 730m, and would get 6000m"),
-        ("load=busy&limit=none&threads=2", "threads", "never use over 2000m"),
-        ("load=busy&limit=none&threads=20", "cpus", "never use over 8000m"),
+        ("load=busy&limit=none&threads=2", "threads", "more than 2000m"),
+        ("load=busy&limit=none&threads=20", "cpus", "more than 8000m"),
         ("load=busy&limit=none&request=2" + CROWD, "request", "gets 2000m, and would get 4000m"),
         (
             "load=busy&limit=1.5&request=1&their-request=1" + CROWD,
@@ -145,12 +148,19 @@ CROWD = "&cpus=4&neighbours=1"
             "2000m with no limit, or 4000m",
         ),
         ("load=busy&limit=none&request=1&threads=1&linux=7.3" + CROWD, "linux", "before Linux"),
-        ("load=traffic&limit=none&threads=1&rate=60", "threads", "need 1200m"),
+        ("load=traffic&limit=none&threads=1&rate=60", "threads", "needs 1200m"),
         ("load=busy&limit=3700m", "limit", "a little: it gets 3700m"),
         ("limit=910m&threads=1&work=900ms&every=990ms", "limit", "would be 900 ms with no limit"),
         ("load=traffic&limit=100m&threads=1&rate=60", "both", "limit holds it to 100m"),
-        ("request=50m&limit=500m" + CROWD, "request", "its limit would be next"),
-        ("load=traffic&rate=60", "limit", "jobs pile up"),  # it needs 1200m
+        ("request=50m&limit=500m" + CROWD, "request", "then its limit would slow it"),
+        ("load=traffic&rate=60", "limit", "the queue keeps growing"),  # it needs 1200m
+        ("load=traffic&work=1ms&wait=500ms", "threads", "need 5.0 of them"),  # 10 × 0.501 s
+        ("load=traffic&limit=none&gc=400ms&gc-every=2s&gc-kind=stop", "gc", "GC bursts slow"),
+        (
+            "load=traffic&limit=2&work=6ms&rate=300&neighbours=1&their-request=2",
+            "limit",
+            "no limit and an explicit request of 2000m",
+        ),
     ],
 )
 def test_the_sentence_names_what_limits_it(link, cause, words):
@@ -166,7 +176,23 @@ def test_a_queue_that_only_grows_is_given_no_latency(link):
 def test_it_says_what_the_cluster_changed():
     assert "request 731m, copied from the limit" in view("limit=731m")["description"]
     assert view("limit=731m")["cautions"][0] == "The node rounds this limit up to 740m."
-    assert view("limit=730m")["cautions"] == []
+    assert view("limit=730m")["cautions"][0].startswith("A range goes from the best of 5")
+
+
+def test_the_target_is_judged_for_the_pinned_setting_too():
+    pinned = play("limit=none&target=50ms&vs.limit=500m&vs.target=none")["views"][1]
+    assert any(caution.startswith("It misses the target") for caution in pinned["cautions"])
+
+
+@pytest.mark.parametrize("end", [".", ")", ")."])
+def test_a_link_may_end_a_sentence(end):
+    assert read_link(f"load=busy&limit=730m{end}") == read_link("load=busy&limit=730m")
+
+
+def test_an_offer_leaves_room_for_the_neighbours():
+    link = "request=100m&target=21ms&neighbours=1&their-request=7900m"
+    fields = dict(parse_qsl(link)) | offered(link)["fields"]
+    assert view(urlencode(fields))["figures"]["p99"] == "20 ms"
 
 
 def test_each_section_is_in_its_chapter():
@@ -198,12 +224,12 @@ def test_the_copied_program_prints_the_same_figures(link, capsys):
     exec(shown["copies"]["Python"], {})
     printed = capsys.readouterr().out
     use = [int(m) for m in re.findall(r"use (\d+)m", printed)]
-    assert sum(use) / len(use) == pytest.approx(int(shown["figures"]["Use"][:-1]), abs=1)
+    assert sum(use) / len(use) == pytest.approx(int(shown["figures"]["CPU usage"][:-1]), abs=1)
     if p99 := [float(ms) for ms in re.findall(r"p99 (\S+) ms", printed)]:
         ends = [int(ms) for ms in re.findall(r"\d+", shown["figures"]["p99"])]
         assert [min(p99), max(p99)] == pytest.approx([ends[0], ends[-1]], abs=0.55)
     else:
-        assert shown["figures"]["p99"] in ("no jobs", "keeps growing")
+        assert shown["figures"]["p99"] in ("not measured", "keeps growing")
 
 
 def test_the_copied_yaml_holds_only_what_is_set():
@@ -235,7 +261,7 @@ def test_it_offers_what_size_would_and_that_meets_the_target():
 
 def test_a_periodic_job_needs_its_work_within_one_period():
     """80 ms of work needs 800m. The search's steps are 4% apart."""
-    least = int(re.search(r"at least (\d+)m", offered("target=21ms")["text"])[1])
+    least = int(re.search(r"a limit of (\d+)m", offered("target=21ms")["text"])[1])
     assert 800 <= least <= 832
     assert offered("target=19ms")["fields"] is None
 

@@ -40,6 +40,13 @@ class Shows(NamedTuple):
 
 NOTHING = r"\A\Z"
 ABOUT_200M = r" 0\.(1[7-9]|2[0-2])\d\n"
+TWO_READINGS = Shows(
+    "sleep 60",
+    r"\Amy-pod \d+\.\d+[^\n]*\n20000 100000\n"
+    + 2 * r".*?time=(\d+).*?usage_usec (\d+).*?nr_throttled (\d+).*?local:throttled.*?some avg10",
+    figures=lambda s, u, t, s2, u2, t2: 170 < (u2 - u) / 1000 / (s2 - s) < 230 and t2 - t > 450,
+)
+ONE_NUMBER = r"\A{} ([\d.]+)\n\Z"
 IN_THE_BOOK = {
     "01": [
         Shows("containers[*].resources", r'{"limits":{"cpu":"500m"},"requests":{"cpu":"500m"}}'),
@@ -96,23 +103,14 @@ IN_THE_BOOK = {
     ],
     "12": [
         Shows("{.spec.resources}", r'\A\n{"limits":{"cpu":"200m"}'),
-        Shows(
-            "sleep 60",
-            r"\A\d+\.\d+[^\n]*\n20000 100000\n"
-            + 2 * r".*?usage_usec (\d+).*?nr_throttled (\d+).*?local:throttled_usec.*?some avg10",
-            figures=lambda u, t, u2, t2: 170 < (u2 - u) / 60_000 < 230 and t2 - t > 450,
-        ),
+        TWO_READINGS,
         Shows("PodResizePending", NOTHING),
         Shows("cat /sys/fs/cgroup/cpu.max", r"\A200000 100000\n"),
         Shows("--subresource resize", "patched\n"),
-        Shows("/ rate(", r'\A[^\n]*"my-container"[^\n]* (0\.[7-9]|1\.0)\d+\n\Z'),
-        Shows('container=""', r'\A{namespace="shop", pod="my-pod"} \d+\.\d+\n\Z'),
-        Shows("pressure_cpu_waiting", r'\A[^\n]*"my-container"[^\n]* 0\.[3-9]\d+\n\Z'),
-        Shows("usage_seconds", r'\A[^\n]*"my-container"[^\n]*' + ABOUT_200M + r"\Z"),
     ],
     "13": [Shows("REQUEST:", r"web-\w+-\w+ +500m +1\n"), Shows("--type=json", "patched\n")],
     "14": [
-        Shows("sum by (pod)", r'{pod="web-1"}' + ABOUT_200M),
+        Shows("max by", r'pod="web-1", container="web"}' + ABOUT_200M),
         Shows("get hpa", r"cpu: <unknown>/80% +2 +20 "),  # there is no metrics-server
     ],
     "15": [Shows("> rules.yaml", NOTHING)],
@@ -138,7 +136,21 @@ IN_THE_BOOK = {
         Shows("> live.json", NOTHING),
         Shows("live.json new.yaml", r"stuck.*Deployment (shop/)?api.*quota", status=1),
     ],
-    "tools": [Shows("sleep 60", r"\n20000 100000\n.*nr_throttled.*nr_throttled.*some avg10")],
+    "slow": [  # one thread is always busy under a limit of 200m, so a pause is at most 80 ms
+        TWO_READINGS,
+        Shows("# CPU usage", r"\A{}" + ABOUT_200M),
+        Shows("# Throttled periods", ONE_NUMBER, figures=lambda percent: 50 < percent <= 101),
+        Shows("# Throttled seconds", ONE_NUMBER, figures=lambda seconds: 0.3 < seconds < 0.9),
+        Shows("# CPU pressure", ONE_NUMBER, figures=lambda percent: 30 < percent < 95),
+        Shows(
+            "1000 * rate", r'"orders-1", container="app"} ([\d.]+)', figures=lambda ms: 40 < ms < 90
+        ),
+        Shows(
+            "100 * rate", r'"orders-1", container="app"} ([\d.]+)', figures=lambda p: 50 < p <= 101
+        ),
+        Shows("get deploy", r"\Aapp 200m\n\Z"),
+        Shows("metrics/cadvisor", r'cfs_throttled_seconds_total{container="my-container"'),
+    ],
 }
 
 
@@ -171,6 +183,14 @@ FOLLOW_UPS = {
         Shows(CPU_MAX, r"\A100000 100000\n"),
         Shows("kubectl get pod whole -o jsonpath='{.spec.resources}'", '"limits":{"cpu":"1"}'),
         Shows(resize("whole", "app", "500m", "1"), "pod-level resources", status=1),
+    ],
+    "slow": [  # a privileged container sees the whole node's cgroup, unless it looks for its own
+        Shows("kubectl exec agent -- cat /sys/fs/cgroup/cpu.max", "No such file", status=1),
+        Shows(
+            "kubectl exec agent -- sh -c '"
+            """cd /sys/fs/cgroup$(grep ^0:: /proc/self/cgroup | cut -c4-); cat cpu.max'""",
+            r"\A30000 100000\n\Z",
+        ),
     ],
     "13": [
         Shows(

@@ -44,6 +44,7 @@ def kept(obj: Json) -> Json:
 WATCHED = {
     "12": kept(pod("my-pod", box("my-container", "100m", "200m", "64Mi", **SPIN))),
     "14": kept(pod("web-1", box("web", "100m", "200m", "64Mi", **SPIN))),
+    "slow": kept(pod("orders-1", box("app", "100m", "200m", "64Mi", **SPIN))),
 }
 USUAL = [pod("web", box("web", "500m", "500m"))]
 POD_LEVEL = {"requests": {"cpu": "500m"}, "limits": {"cpu": "1"}}
@@ -71,7 +72,11 @@ SCENES = {
     "18": [make.quota("team", {"requests.cpu": "1"}), WEB],
     "commands": [*USUAL, deployment("api", 1, box("api", "500m"))]
     + [make.quota("team", {"requests.cpu": "2"})],
-    "tools": [pod("my-pod", box("my-container", "100m", "200m", "64Mi", **SPIN))],
+    "slow": [
+        pod("my-pod", box("my-container", "100m", "200m", "64Mi", **SPIN)),
+        pod("agent", box("agent", "100m", "300m", securityContext={"privileged": True})),
+        deployment("orders", 0, box("app", "100m", "200m")),
+    ],
 }
 
 

@@ -3,7 +3,7 @@
 Each handler does some CPU work that makes garbage, sleeps as if it waited for a database, and does
 some more. Each service keeps a cache, so that its garbage collector has work. The limits take
 turns, so that a drift in the host's speed affects them all alike. A whole recording takes about
-90 minutes, and needs two idle cores.
+80 minutes, and needs two idle cores.
 """
 
 import argparse
@@ -44,14 +44,13 @@ class Service(NamedTuple):
     seconds: int = 90
 
 
-G1, SERIAL = f"{JVM} -XX:+UseG1GC Server", f"{JVM} -XX:+UseSerialGC Server"
+G1 = f"{JVM} -XX:+UseG1GC Server"
 GO = "env GOMAXPROCS=2 /svc/server"
 SERVICES = {
     "go": Service("go", GO, 270_000, 110, 20, 20, (None, 1000, 700, 450), 5),
     "java": Service("java", G1, 50_000, 170, 40, 25, (None, 1000, 600, 450), 240),
     "node": Service("node", "node /svc/server.js", 90_000, 350, 10, 20, (None, 600, 350), 30, 4),
     "python": Service("python", "python3 /svc/server.py", 60_000, 160, 50, 20, (None, 500, 300), 5),
-    "java-serial": Service("java", SERIAL, 50_000, 170, 40, 25, (None, 450), 240),
     "java-cold": Service("java", G1, 50_000, 170, 40, 25, (None, 600), None, seconds=60),
 }
 

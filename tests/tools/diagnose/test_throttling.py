@@ -3,6 +3,7 @@ import re
 import pytest
 
 from cfs_model import read_cpu_stat
+from cfs_model.tools.cli.text import unwrapped
 from tests.support import RECORDINGS
 
 V2 = "usage_usec 900000\nuser_usec 5\nnr_periods 40\nnr_throttled 10\nthrottled_usec 700000\n"
@@ -37,7 +38,7 @@ def test_same_reading(text):
 
 def test_two_readings_give_their_difference():
     assert counters(V2 + LATER) == (100, 50, 200_000)
-    assert "(50.0%)" in str(read_cpu_stat(V2 + LATER))
+    assert "(50.0%)" in words_of(V2 + LATER)
 
 
 def test_the_output_of_the_chapters_command():
@@ -45,8 +46,8 @@ def test_the_output_of_the_chapters_command():
     text += prefixed("cpu.stat:", LATER) + "cpu.stat.local:throttled_usec 5900000\n"
     text += "cpu.pressure:some avg10=1.00 avg60=37.50 avg300=2.00 total=9\n"
     assert counters(text) == (100, 50, 200_000)
-    assert "5 s more throttled time than" in str(read_cpu_stat(text))
-    assert "37.5% of the last minute" in str(read_cpu_stat(text))
+    assert "5 s more throttled time than" in words_of(text)
+    assert "37.5% of the time" in words_of(text)
 
 
 @pytest.mark.parametrize(
@@ -60,18 +61,18 @@ def test_the_output_of_the_chapters_command():
     ],
 )
 def test_special_readings_never_end_the_diagnosis(text, words):
-    assert words in str(read_cpu_stat(text))
-    assert "does not show" in str(read_cpu_stat(text))
+    assert words in words_of(text)
+    assert "does not show" in words_of(text)
 
 
 def test_more_throttled_time_than_time():
     # The counters of k0sproject/k0s#4954.
     text = "usage_usec 8099091679 nr_periods 7607 nr_throttled 4174 throttled_usec 3322148518"
-    words = str(read_cpu_stat(text))
+    words = words_of(text)
     assert all(
         part in words for part in ["54.9%", "3,322 s, summed over CPUs", "761 s", "10.6 CPUs"]
     )
-    assert words.count("%") == 1
+    assert set(re.findall(r"[\d.]+%", words)) == {"54.9%"}
 
 
 @pytest.mark.parametrize(
@@ -98,20 +99,22 @@ def test_unreadable(text, cause):
 )
 def test_real_readings_are_compared_with_a_margin(sample, blames_the_pod):
     text = (RECORDINGS / "kubelet" / "samples" / f"{sample}.txt").read_text()
-    assert (" s more throttled time than cpu.stat" in str(read_cpu_stat(text))) == blames_the_pod
+    assert (" s more throttled time than cpu.stat" in words_of(text)) == blames_the_pod
 
 
 def words_of(text):
-    return str(read_cpu_stat(text))
+    with unwrapped():
+        return str(read_cpu_stat(text))
 
 
-def whole(kernel="6.12.1", limit="max", throttled=0, local=0, avg60=80.0, waited=48):
+def whole(kernel="6.12.1", limit="max", throttled=0, local=0, avg60=80.0, waited=48, seconds=None):
     """The output of chapter 12's command, with this growth in seconds."""
 
     def reading(n):
         stat = f"usage_usec {n * 6_000_000}\nnr_periods {n * 600 * (limit != 'max')}\n"
         stat += f"nr_throttled {n * throttled * 10}\nthrottled_usec {n * throttled * 10**6}"
-        return (
+        timestamp = f"time={1_767_225_600 + n * seconds}\n" if seconds else ""
+        return timestamp + (
             f"{prefixed('cpu.stat:', stat)}cpu.stat.local:throttled_usec {n * local * 10**6}\n"
             f"cpu.pressure:some avg10=0.00 avg60={avg60:.2f} avg300=0.00 total={n * waited}000000\n"
             "cpu.pressure:full avg10=0.00 avg60=1.00 avg300=0.00 total=1\n"
@@ -125,10 +128,10 @@ def whole(kernel="6.12.1", limit="max", throttled=0, local=0, avg60=80.0, waited
     [
         (whole(), "request is too small", "neighbour"),
         (whole(), "no limit of its own", "idle"),
-        (whole("7.3.0-rc1"), "Linux 7.3, a neighbour's many threads", "pod's limit"),
-        (whole("7.10.2+deb"), "neighbour", "pod's limit"),
+        (whole("7.3.0-rc1"), "Linux 7.3, a neighbour's many threads", "limit throttled"),
+        (whole("7.10.2+deb"), "neighbour", "limit throttled"),
         (whole("7.3.0", avg60=1, waited=1), "is low", "neighbour"),
-        (whole(avg60=12), "request is too small", "is low"),
+        (whole(avg60=12, seconds=60), "request is too small", "is low"),
         (whole(limit=35000, throttled=40, local=41), "350m", "request is too small"),
         (whole(limit=35000, throttled=4, local=4), "request is too small", "can explain"),
         (whole(limit=35000, throttled=34, local=48), "cannot say where", "spec.resources"),
@@ -154,7 +157,7 @@ def test_the_other_files_are_used_and_not_asked_for(text, said, unsaid):
 def test_real_readings_get_a_true_answer(sample, said):
     words = words_of((RECORDINGS / "kubelet" / "samples" / f"{sample}.txt").read_text())
     assert [part for part in said if part not in words] == []
-    assert "request" not in words and "read cpu." not in words.lower()
+    assert "request is too" not in words and "read cpu." not in words.lower()
 
 
 @pytest.mark.parametrize(
@@ -272,27 +275,53 @@ def test_a_wrong_type_is_named():
         read_cpu_stat({"nr_periods": 1})
 
 
-def after(seconds):
-    return f"$ grep . cpu.stat cpu.stat.local cpu.pressure; sleep {seconds}; grep . cpu.*\n"
-
-
 @pytest.mark.parametrize(
-    ("text", "said", "unsaid"),
+    ("text", "state"),
     [
         # 600 periods are 60 s or more, and 20% of that is 12 s.
-        (whole(limit=200000, avg60=35, waited=11), "at least 60 s apart. That is under", "request"),
-        (whole(limit=200000, avg60=35, waited=13), "request is too small", "cannot tell"),
-        (whole(limit=200000, avg60=5, waited=13), "cannot tell", "is low"),
-        # Without a limit there are no periods, and only a sleep tells the time.
-        (whole(avg60=35, waited=1), "cannot tell .* 5 s apart or less", "request"),
-        (whole(avg60=35, waited=0), "is low", "request"),
-        (after(60) + whole(avg60=35, waited=1), "is low", "request"),
-        (after(2) + whole(avg60=3, waited=1), "request is too small", "is low"),
-        (after("10m") + whole(avg60=3, waited=48), "is low", "request"),
-        (after("10m") + whole(avg60=80, waited=48), "too far apart", "is low"),
+        (whole(limit=200000, avg60=35, waited=11), "unlikely"),
+        (whole(limit=200000, avg60=35, waited=13), "likely"),
+        (whole(limit=200000, avg60=5, waited=13), "unknown"),
+        # Without a limit there are no periods, and only the timestamps tell the time.
+        (whole(avg60=35, waited=1), "unknown"),
+        (whole(avg60=35, waited=0), "unlikely"),
+        (whole(avg60=35, waited=1, seconds=60), "unlikely"),
+        (whole(avg60=3, waited=1, seconds=2), "likely"),
+        (whole(avg60=3, waited=6, seconds=600), "unlikely"),
     ],
     ids=lambda _: "",
 )
-def test_the_growth_of_the_pressures_total_decides(text, said, unsaid):
-    words = words_of(text)
-    assert re.search(said, words) and unsaid not in words
+def test_the_growth_of_the_pressures_total_decides(text, state):
+    assert read_cpu_stat(text).causes["node"] == state
+
+
+def test_timestamps_come_before_the_seconds_that_were_given():
+    assert read_cpu_stat(whole(seconds=30), seconds=60).seconds == 30
+
+
+def test_the_output_for_two_pods_is_not_subtracted():
+    with pytest.raises(ValueError, match="different cgroups"):
+        read_cpu_stat(whole("web-0 6.12.1") + whole("web-1 6.12.1"))
+
+
+def scrape(n, container="app", image="app:1", stopped=2):
+    labels = f'container="{container}",image="{image}",namespace="shop",pod="web-0"'
+    values = {"cfs_periods": 600, "cfs_throttled_periods": 24, "cfs_throttled_seconds": stopped}
+    values |= {"usage_seconds": 15, "pressure": 3}
+    return "".join(
+        f"container_cpu_{name}_total{{{labels}}} {n * value:e} {1767225600000 + 60_000 * n}\n"
+        for name, value in values.items()
+    ).replace("cpu_pressure", "pressure_cpu_waiting_seconds")
+
+
+def test_cadvisors_lines_are_the_same_counters():
+    others = scrape(1, "", "", 9) + scrape(2, "", "", 9) + scrape(1, "", "pause") + "# HELP x\n"
+    stat = read_cpu_stat(scrape(2) + others + scrape(1) + scrape(1))
+    assert (stat.nr_periods, stat.nr_throttled, stat.throttled_usec) == (600, 24, 2_000_000)
+    assert (stat.seconds, stat.usage_usec, stat.waited_usec) == (60, 15_000_000, 3_000_000)
+    assert stat.causes["container"] == stat.causes["pod"] == "likely"
+
+
+def test_cadvisors_lines_for_two_containers_are_rejected():
+    with pytest.raises(ValueError, match="shop/web-0/app, shop/web-0/proxy"):
+        read_cpu_stat(scrape(1) + scrape(2, "proxy"))

@@ -4,7 +4,7 @@ from statistics import mean, median
 import pytest
 
 from book.comparisons.kernel import comparisons
-from cfs_model import Busy, Traffic, simulate, size_for_latency
+from cfs_model import Busy, Periodic, Traffic, simulate, size_for_latency
 from cfs_model.course import make
 from cfs_model.course.data.recordings import recordings
 from cfs_model.tools.size.latency_report import KNOWN_ERROR
@@ -39,6 +39,25 @@ def test_the_top_of_a_range_serves_every_seed_and_less_than_its_bottom_none(advi
         assert p99_on_a_cluster(10, advice.quiet_limit[0] - 20, False, seed) > 100
 
 
+@pytest.mark.parametrize(
+    ("basics", "runtime"),
+    [
+        ({"rate": 10, "work_ms": 50, "threads": 4, "p99_ms": 1000}, {}),
+        (QUESTION, {"wait_ms": 20, "parallelism": 2, "background": Periodic(2, 75, 5000)}),
+    ],
+)
+def test_the_advice_holds_on_fresh_seeds(basics, runtime):
+    advice = size_for_latency(**basics, **runtime)
+    seconds, met = 2000 / basics["rate"], 0
+    web = make.pod("web", "10m", f"{advice.quiet_limit[1]}m")
+    cluster = make.cluster(make.node("n", 8), web)
+    for seed in range(100, 120):
+        load = Traffic.random(4, seconds, basics["rate"], basics["work_ms"], seed=seed, **runtime)
+        run = simulate(cluster.cgroups("n", {"web": load}), 8, seconds + 5, seed % 7 / 7)
+        met += run.find("web").latency_ms(99) <= basics["p99_ms"]
+    assert met >= 19
+
+
 def test_neighbours_with_many_threads_weigh_more_on_7_3(advice):
     newer = size_for_latency(**QUESTION, linux="7.3")
     assert newer.quiet_limit == advice.quiet_limit
@@ -52,6 +71,7 @@ def test_neighbours_with_many_threads_weigh_more_on_7_3(advice):
         ({"rate": 600, "p99_ms": 600_000}, "the queue keeps growing"),
         ({"rate": 490, "p99_ms": 600_000}, "too near to overload"),
         ({"rate": 300, "cpus": 2}, "more CPUs"),
+        ({"wait_ms": 95}, "the pool has 4"),
         ({"p99_ms": 10}, "largest HTTP requests take longer"),
         ({"clump": 40, "threads": 1}, "wait for each other"),
     ],

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cfs_model import History, size_from_usage
 from cfs_model.tools.size.reader import csv_files as usage_csv
@@ -64,7 +66,7 @@ def matrix(*series, part=slice(None)):
             "counter-1",
             "unlimited",
         ],
-        *['{namespace="limits", pod="memory-0"}', "in-memory-db", "cpu", "Value", "percentile"],
+        *["in-memory-db", "cpu", "Value", "percentile"],
         "order-ms",
         "rate(container_cpu_usage_seconds_total[5m])",
     ],
@@ -74,33 +76,88 @@ def test_a_pods_name_is_only_a_name(name):
     assert (advice.request, advice.busiest, advice.reading.left_out) == (REQUEST, name, {})
 
 
+def requests(text, **options):
+    return {each.name: each.request for each in size_from_usage(text, **options).workloads}
+
+
 @pytest.mark.parametrize(
-    ("name", "use"),
+    "name",
     [
-        *[(name, [2] * ROWS) for name in ["limit", "CPU Limits", "web-limit", "Value #B"]],
-        *[(name, [1.5] * ROWS) for name in ["web-0 request", "limit: web-0", "limit-web-0"]],
-        ('kube_pod_container_resource_limits{pod="web-0"}', [2] * ROWS),
-        ("cpuRequest", [1] * 100 + [2] * 100),
-        *[(name, SUM) for name in ["Total", "sum", "all pods", "web", "web-total", "max"]],
-        *[(name, HIGH) for name in ["memory_gb", "Mem (GiB)", "web-0-memory", "throttled %"]],
-        ("replicas", [3] * ROWS),
-        ("b", ["512Mi"] * ROWS),
-        ("note", ["deployed"] + [""] * (ROWS - 1)),
-        *[(name, range(1, ROWS + 1)) for name in ["Unnamed: 0", "#", "sample"]],
-        ("index", range(0, 2 * ROWS, 2)),
-        ("epoch", TIMES),
-        ("end", DATES),
-        ("container_cpu_usage_seconds_total", COUNTER),
+        "limit",
+        "Total",
+        "gpu",
+        "memory_gb",
+        "web-limit",
+        "web-0 request",
+        'kube_limits{pod="web-0"}',
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_is_no_pod_is_left_out_by_name(name, use):
-    text = wide({"web-0": A, name: use, "web-1": B})
-    advice = size_from_usage(text)
-    assert (advice.request, list(advice.reading.left_out)) == (REQUEST, [name])
-    assert name in " ".join(str(advice).split())
+def test_no_series_is_dropped_or_joined_to_a_workload_for_its_name(name):
+    advice = size_from_usage(wide({"web-0": A, name: [2] * ROWS, "web-1": B}))
+    assert [each.request for each in advice.workloads] == [2000, REQUEST]
+    assert (advice.request, advice.workloads[1].name, advice.reading.left_out) == (2000, "web", {})
+    assert "resources:" not in str(advice)
+
+
+@pytest.mark.parametrize("use", [["512Mi"] * ROWS, ["deployed"] + [""] * (ROWS - 1), DATES])
+def test_a_column_whose_cells_are_not_cpu_is_left_out(use):
+    text = wide({"web-0": A, "other": use})
+    assert list(size_from_usage(text).reading.left_out) == ["other"]
     with pytest.warns(UserWarning, match="was left out"):
-        assert list(History.loads(text).pods) == ["web-0", "web-1"]
+        assert list(History.loads(text).pods) == ["web-0"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "workload"),
+    [
+        ("web-7d9c6b5f4-x2k8p", "web-6b4c58f477-szxld", "web"),
+        ("db-0", "db-11", "db"),
+        ("node-agent-x2k8p", "node-agent-m4tzq", "node-agent"),
+        ("report-29123456-x2k8p", "report-29123516-m4tzq", "report"),
+        ("shop/api-v2-7d9c6b5f4-x2k8p", "shop/api-v2-7d9c6b5f4-m4tzq", "shop/api-v2"),
+        (f"{'a' * 52}-7d9c6x2k8p", f"{'a' * 52}-6b4c5m4tzq", "a" * 52),
+    ],
+)
+def test_pods_are_grouped_as_kubernetes_names_them(one, other, workload):
+    assert requests(wide({one: B, other: A})) == {workload: REQUEST}
+
+
+def test_labels_tell_workloads_apart():
+    def series(use, **labels):
+        return {"namespace": "shop", "pod": "web-0", "container": "app"} | labels, use
+
+    text = matrix(
+        series(A),
+        series(B, id="/restarted"),
+        series([1.5] * ROWS, container="proxy"),
+        series([2.5] * ROWS, namespace="dev"),
+    )
+    assert requests(text) == {"dev/web/app": 2500, "shop/web/proxy": 1500, "shop/web/app": REQUEST}
+    owned = matrix(series(A, pod="a", workload="api"), series(B, pod="b", workload="api"))
+    assert requests(owned) == {"api": REQUEST}
+    two = long(["t", "pod", "metric", "v"], {("a", "limit"): [1.5] * ROWS, ("a", "usage"): A})
+    assert requests(two) == {"a/limit": 1500, "a/usage": REQUEST}
+
+
+def test_short_lived_pods_hold_no_gaps():
+    rows = [[TIMES[row], f"job-{row // 20}", A[row]] for row in range(ROWS)]
+    history = History.loads(lines([["time", "pod", "v"], *rows]))
+    assert sum(map(len, history.usage.values())) == ROWS
+    assert [half.samples() for half in history.split()] == [MILLI[:100], MILLI[100:]]
+    assert list(history.pods["job-1"][20:40]) == MILLI[20:40]
+
+
+@given(st.lists(st.lists(st.integers(10, 4000), min_size=1, max_size=3), min_size=1, max_size=5))
+def test_a_fleet_gives_each_workload_what_it_would_get_alone(fleet):
+    pods = {
+        f"w{w}-{n}": [f"{m}m"] * ROWS for w, each in enumerate(fleet) for n, m in enumerate(each)
+    }
+    assert requests(wide(pods)) == {f"w{w}": max(each) for w, each in enumerate(fleet)}
+
+
+def dated(pattern):
+    times = [datetime.fromtimestamp(time + 43_200, UTC).strftime(pattern) for time in TIMES]
+    return lines([["Time", "a"], *zip(times, A, strict=True)])
 
 
 PODS = ({"pod": "web-0", "container": "web"}, A), ({"pod": "web-1", "container": "web"}, B)
@@ -109,35 +166,23 @@ SAME = {
     "nanocores": wide({"usageNanoCores": [m * 10**6 for m in MILLI]}),
     "row of units": wide({"a": MILLI, "b": HIGH}).replace("\n", "\nUTC,millicores,GiB\n", 1),
     "row of letters": wide({"a": MILLI}).replace("\n", "\n,(m)\n", 1),
-    "subheadings": wide({"a": A, "b": HIGH}).replace("\n", "\n,usage,limit\n", 1),
+    **{form: dated(form) for form in ["%m/%d/%Y %I:%M:%S %p", "%d/%m/%y %H:%M", "%d.%m.%Y, %H:%M"]},
+    "Google's rows of labels": wide({"1": A, "2": B})
+    .replace("Time", "TimeSeries ID")
+    .replace("\n", "\nproject_id,x,x\npod_name,web-0,web-1\n", 1),
+    "Grafana's labels": wide({'{pod="web-0"}': A, '{pod="web-1"}': B}),
+    "Grafana's rows": long(["Time", "Series", "Value"], {("web-0",): B, ("web-1",): A}),
     "unit in the title": "CPU use in millicores\n" + wide({"a": MILLI}),
-    "date and clock": lines(
-        [["Date", "Time", "a"]] + [[*d.split(), a] for d, a in zip(DATES, A, strict=True)]
-    ),
     "joined files": (wide({"a": A}).encode("utf-8-sig") * 2),
     "prompt": "$ cat usage.csv\n" + wide({"a": A}),
     "long": long(["time", "pod", "value"], {("b",): B, ("a",): A}),
     "long, numbered": long(["time", "pod", "value"], {(1,): B, (2,): A}),
-    "long, any heading": long(["time", "who", "cpu"], {("b",): B, ("a",): A}),
-    "long, limits": long(["time", "series", "value"], {("limits",): HIGH, ("a",): A}),
-    "long, metrics": long(["t", "pod", "metric", "v"], {("a", "memory"): HIGH, ("a", "cpu"): A}),
     "long, units": long(["t", "pod", "unit", "v"], {("a", "m"): MILLI, ("b", "cores"): B}),
-    "long, pod's row": long(["t", "pod", "container", "v"], {("a", ""): SUM, ("a", "app"): A}),
-    "long, row numbers": lines(
-        [["id", "time", "pod", "v"]]
-        + [[i, DATES[i // 2], "ab"[i % 2], (A, B)[i % 2][i // 2]] for i in range(2 * ROWS)]
-    ),
-    "beside the CPU": wide({"cpu_usage": A, "load": HIGH}),
-    "all flat": wide({"web": [REQUEST / 1000] * ROWS, "web-limit": [2.5] * ROWS}),
     "json": matrix(*PODS),
     "json, indented": json.dumps(json.loads(matrix(*PODS)), indent=2).encode("utf-16"),
     "json, prompt": f"$ curl -s prometheus\n{matrix(*PODS)}\n$ ",
     "json, result": json.dumps(json.loads(matrix(*PODS))["data"]["result"]),
     "json, stream": matrix(*PODS, part=slice(150)) + matrix(*PODS, part=slice(100, None)),
-    "json, pod's rows": matrix(
-        *PODS, ({"pod": "web-0", "id": "/a"}, SUM), ({"pod": "web-0", "id": "/a/b"}, B), ({}, HIGH)
-    ),
-    "json, limits": matrix(*PODS, ({"__name__": "kube_pod_container_resource_limits"}, HIGH)),
 }
 
 
@@ -157,8 +202,12 @@ REFUSED = {
     "restarted": (wide({"web-0": COUNTER[:100] * 2}), "counter.*rate"),
     "newest first": (lines(zip(DATES[::-1], COUNTER[::-1], strict=True)), "counter.*rate"),
     "json counter": (matrix(({"pod": "a"}, COUNTER)), "counter.*rate"),
-    "only limits": (wide({"limits": A}), "'limits': a setting"),
-    "only memory": (matrix(({"__name__": "container_memory_rss"}, HIGH)), "not CPU"),
+    "date and clock": (
+        lines([["Date", "Time", "a"]] + [[*d.split(), a] for d, a in zip(DATES, A, strict=True)]),
+        "into one column",
+    ),
+    "any heading": (long(["time", "who", "cpu"], {("b",): B, ("a",): A}), "the heading pod"),
+    "row numbers": (wide({"#": range(ROWS), "a": A}), "row numbers.*--pods"),
     "a bad cell": (wide({"a": [*A[1:], "#REF!"]}), "line 201, column 'a'"),
     "huge": (wide({"a (cores)": ["9e999", *A[1:]]}), "no pod uses"),
     "a missing label": (long(["t", "pod", "v"], {("a",): A, ("a ",): B}), "several values"),
@@ -185,25 +234,20 @@ def test_unit_and_pods_settle_it():
     assert size_from_usage(wide({"a": [14] * ROWS}), "millicores").request == 14
     assert size_from_usage(wide({"a": [14] * ROWS}), "cores").request == 14_000
     assert size_from_usage(wide({"limits": A, "b": HIGH}), pods="limits").request == REQUEST
-    assert size_from_usage(wide({"a-0": A, "a-0 limit": HIGH}), pods=["a-*"]).request == REQUEST
-    with pytest.raises(ValueError, match="no series with values matches 'b'"):
+    assert size_from_usage(wide({"a-0": A, "b-0": HIGH}), pods=["a-*"]).request == REQUEST
+    with pytest.raises(ValueError, match="no series matches 'b'"):
         size_from_usage(wide({"a": A}), pods="b")
 
 
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        (wide({"total": A}), "may be a total"),
-        (wide({"http-requests": HIGH, "a": A}), "may be a setting"),
         (wide({"ceiling": [1.5] * ROWS, "a": A}), "never changes"),
-        (wide({"web-0": A, "cart-0": B}), "several workloads"),
-        (matrix(PODS[0], ({"pod": "web-0", "container": "proxy"}, B)), "several containers"),
         (wide({"a": [min(a, 0.4) for a in A]}), "flat top"),
         (wide({"a": B[:100] + A[100:]}), "higher in the later half"),
-        (wide({"a": A, "b": ["", 2.5] + [""] * 198}), "only 1 samples"),
-        ("Memory of web\n" + wide({"a": A}), "not CPU usage"),
+        (wide({"a": A, "b": ["", 2.5] + [""] * 198}), "fewer than 100 samples"),
     ],
-    ids=range(9),
+    ids=range(4),
 )
 def test_a_doubt_is_said(text, doubt):
     assert doubt in " ".join(size_from_usage(text).cautions)
@@ -217,9 +261,10 @@ def test_the_request_is_from_the_whole_history():
 
 def test_a_name_cannot_forge_a_line():
     name = "a\nresources: {}\x1b]0;x\x07\u2028\u202e"
-    report = str(size_from_usage(matrix(({"pod": name}, A), ({"pod": f"limit {name}"}, B))))
-    assert all(map(str.isprintable, report.split("\n")))
-    assert report.count("\nresources:") == 1
+    for pods in [name], [name, f"other {name}"]:
+        report = str(size_from_usage(matrix(*(({"pod": pod}, A) for pod in pods))))
+        assert all(map(str.isprintable, report.split("\n")))
+        assert report.count("\nresources:") == (len(pods) == 1)
 
 
 def test_too_much_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
@@ -230,7 +275,7 @@ def test_too_much_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
         History.load(tmp_path / "big.csv")
     for module, text in (usage_csv, wide({"a": A, "b": B})), (usage_json, matrix(*PODS)):
         monkeypatch.setattr(module, "MAX_VALUES", 300)
-        monkeypatch.delattr(module, "Series")
+        monkeypatch.delattr(usage, "name_all", raising=False)
         with pytest.raises(ValueError, match="300 values; export fewer pods"):
             History.loads(text)
 

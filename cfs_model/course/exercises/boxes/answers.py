@@ -8,6 +8,8 @@ from typing import Any
 from cfs_model.client.manifests.syntax import decode
 from cfs_model.client.text import one_line
 from cfs_model.course.exercises.boxes.tools import Tool
+from cfs_model.course.figures.scenes.diagnosis_map import LAYERS
+from cfs_model.tools.cli.progress import Progress, silent
 from cfs_model.tools.cli.text import unwrapped
 
 Data = dict[str, Any]
@@ -28,15 +30,9 @@ def opening(tool: Tool, options: Mapping[str, str]) -> Data:
         "mostBytes": tool.most_bytes,
         "mostEdited": MOST_EDITED,
         "options": [option._asdict() | {"value": given[option.key]} for option in tool.options],
-        "report": report(tool, start.example, given),
         "source": tool.source and tool.source[0],
-        **pictures(tool, start.example, given),
+        **result(tool, start.example, given),
     }
-
-
-def pictures(tool: Tool, data: str | bytes, options: Mapping[str, str]) -> Data:
-    kinds = {"map": tool.map, "budget": tool.budget}
-    return {kind: draw(data, **options) for kind, draw in kinds.items() if draw}
 
 
 def from_source(tool: Tool) -> str:
@@ -45,7 +41,13 @@ def from_source(tool: Tool) -> str:
     return tool.source[1]()
 
 
-def answer(tool: Tool, data: bytes, options: Mapping[str, str], is_file: bool = False) -> Data:
+def answer(
+    tool: Tool,
+    data: bytes,
+    options: Mapping[str, str],
+    is_file: bool = False,
+    progress: Progress = silent,
+) -> Data:
     """The report or the refusal and, for a small file, its text to put in the box."""
     found: Data = {}
     if is_file and len(data) <= MOST_EDITED:
@@ -53,19 +55,22 @@ def answer(tool: Tool, data: bytes, options: Mapping[str, str], is_file: bool = 
             found["text"] = decode(data)
     given = {key: text.strip() for key, text in options.items()}
     try:
-        text = report(tool, data, given)
-        found |= pictures(tool, data, given)
+        return found | result(tool, data, given, progress)
     except ValueError as error:
         return found | {"refusal": f"That could not be read: {one_line(error)}"}
-    verdict = "" if tool.verdict_line is None else text.split("\n")[tool.verdict_line]
-    return found | {"report": text, "verdict": verdict.removeprefix("VERDICT: ")}
 
 
-def report(tool: Tool, data: str | bytes, options: Mapping[str, str]) -> str:
+def result(
+    tool: Tool, data: str | bytes, options: Mapping[str, str], progress: Progress = silent
+) -> Data:
+    """The report, the line of it that is the verdict, and any pictures."""
     with warnings.catch_warnings(record=True, action="always") as cautions, unwrapped():
-        text = str(tool.read(data, **options))
+        read = tool.read(data, **options, **({"progress": progress} if tool.is_slow else {}))
+        text, found = str(read), {"map": tool.map(read) | {"layers": LAYERS}} if tool.map else {}
     last = text.strip().rpartition("\n")[2][:1000]  # it may be a verdict
     text = "".join(f"Warning: {one_line(caution.message)}\n\n" for caution in cautions or []) + text
     if len(text) > MOST_SHOWN:
         text = f"{text[:MOST_SHOWN]}\n\n(What follows is too long for this box.)\n\n{last}"
-    return text.strip()
+    verdict = "" if tool.verdict_line is None else text.strip().split("\n")[tool.verdict_line]
+    budget = {"budget": tool.budget(data, **options)} if tool.budget else {}
+    return found | budget | {"report": text.strip(), "verdict": verdict.removeprefix("VERDICT: ")}

@@ -11,7 +11,7 @@ import { litMap } from "../../figures/scenes/diagnosis_map.js";
 /** @import { Host } from "../../web/host.js" */
 
 /**
- * @typedef {{ key: string, example: string, brief: string }} Opened
+ * @typedef {{ key: string, example: string, brief: string, verdict?: string }} Opened
  *
  * @typedef {{ map?: Lit, budget?: Scene & { sentence: string } }} Pictures
  *
@@ -34,7 +34,7 @@ import { litMap } from "../../figures/scenes/diagnosis_map.js";
  * @param {Host} host
  */
 function resultOf(report, { map, budget }, links, { root, isNotebook }) {
-  if (map) return litMap(map, reportOf(report), root);
+  if (map) return litMap(map, report, root);
   if (!budget) return reportOf(report, isNotebook ? {} : links, root);
   const figure = budgetFigure((time) => figure.show(time, false));
   figure.load(budget, budget.sentence);
@@ -96,7 +96,7 @@ export function box(element, start, host) {
     text.put(typeof kept === "string" ? kept : next.example);
     keeping.checked = keeping.defaultChecked || typeof kept === "string";
     const isFresh = typeof kept !== "string" && next.report;
-    if (isFresh) say("The result for this example:", next.report, next);
+    if (isFresh) say(`The result for this example: ${next.verdict ?? ""}`, next.report, next);
     else say(`This is as you left it. Press “${start.action}” for its result.`);
   }
 
@@ -158,6 +158,12 @@ export function box(element, start, host) {
     edited();
   }
 
+  function clear() {
+    for (const input of inputs) input.value = "";
+    options = typed();
+    edited();
+  }
+
   function restore() {
     const isUnkept = !keeping.checked && text.area.value && text.area.value !== opened.example;
     if (isUnkept) return; // it is nowhere else
@@ -200,6 +206,7 @@ export function box(element, start, host) {
       { class: "cfs-row" },
       run,
       ...(start.label ? text.buttons : []),
+      start.label === "" && start.map && button("Clear the fields", clear),
       button("Reset", reset),
       text.undo,
     ),

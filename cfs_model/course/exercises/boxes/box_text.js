@@ -6,9 +6,12 @@ export function sizeOf(bytes) {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1000)} kB` : `${+(bytes / 2 ** 20).toFixed(1)} MB`;
 }
 
+/** One short word is a value to put into the example. Anything more is the reader's own text. */
+const isWholeText = (/** @type {string} */ text) => /\s|.{40}/.test(text.trim());
+
 /**
  * @param {number} mostEdited
- * @param {string} example Pasted lines take its place, since a mix of the two would mislead.
+ * @param {string} example A pasted text takes its place, since a mix of the two would mislead.
  * @param {() => void} onEdit
  * @param {(file: File) => void} onFile
  */
@@ -49,11 +52,11 @@ export function boxText(mostEdited, example, onEdit, onFile) {
   });
   area.addEventListener("beforeinput", ({ data }) => {
     // A phone's keyboard may insert the clipboard as if it were typed.
-    if (area.value === example && data?.trim().includes("\n")) area.select();
+    if (area.value === example && data && isWholeText(data)) area.select();
   });
   area.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text") ?? "";
-    if (area.value === example && text.trim().includes("\n")) area.select();
+    if (area.value === example && isWholeText(text)) area.select();
     if (text.length <= mostEdited) return;
     event.preventDefault();
     onFile(new File([text], "The pasted text"));

@@ -43,7 +43,7 @@ NEW_YEAR_2026 = 1_767_225_600
 
 
 def usage() -> str:
-    """Two generated days of one pod, with a column that is not use."""
+    """Two generated days of one pod."""
     history = History.generate("daily", days=2)
     rows = list(zip(history.times, history.samples(), strict=True))[::2]
-    return "time,web-1,limit\n" + "".join(f"{NEW_YEAR_2026 + s:.0f},{m:.0f}m,2\n" for s, m in rows)
+    return "time,web-1\n" + "".join(f"{NEW_YEAR_2026 + s:.0f},{m:.0f}m\n" for s, m in rows)

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 from cfs_model.client.manifests import syntax
 from cfs_model.client.manifests.loading import read
-from cfs_model.course.exercises.boxes import examples
+from cfs_model.course.exercises.boxes import dashboard, examples
 from cfs_model.course.exercises.boxes.bill import bill
 from cfs_model.course.exercises.capstone import Shop
-from cfs_model.course.figures.scenes.diagnosis_map import LAYERS, lit
+from cfs_model.course.figures.scenes.diagnosis_map import lit
 from cfs_model.course.figures.scenes.measured import beside_the_model
 from cfs_model.rules.api.versions import DEFAULT_VERSION
 from cfs_model.tools.cli.amounts import COUNT, SECONDS
-from cfs_model.tools.diagnose import cpu_stat
-from cfs_model.tools.diagnose.throttling import read_cpu_stat
+from cfs_model.tools.diagnose.command import NUMBERS
+from cfs_model.tools.diagnose.readings import MAX_CHARACTERS, read_cpu_stat
+from cfs_model.tools.diagnose.throttling import CpuStat
 from cfs_model.tools.explain.causes import SECTIONS
 from cfs_model.tools.explain.command import options_in
 from cfs_model.tools.explain.reading import read_objects
@@ -64,7 +65,8 @@ class Tool:
     verdict_line: int | None = None  # the line of a report that the box also shows as its heading
     links: Sequence[tuple[str, str]] = ()  # words in a report, and their addresses in the book
     private: bool = False  # may the text hold Secrets?
-    map: Callable[..., dict[str, Any]] | None = None  # like `read`, for the diagnosis map
+    is_slow: bool = False  # if so, `read` also takes `progress`
+    map: Callable[[Any], dict[str, Any]] | None = None  # from what `read` gave, a diagnosis map
     budget: Callable[..., dict[str, Any] | None] | None = None  # like `read`, for a budget
     source: tuple[str, Callable[[], str]] | None = None  # in a notebook, a button that gives a text
 
@@ -74,10 +76,10 @@ def read_manifests(data: str | bytes, namespace: str, kubernetes: str, more: str
     return report_on(*read_objects(data, SOURCE), options_in(chosen + more.split()))
 
 
-def map_counters(data: str | bytes, threads: str = "", seconds: str = "") -> dict[str, Any]:
+def read_counters(data: str | bytes, threads: str = "", seconds: str = "") -> CpuStat:
     workers = int(COUNT.read_field("Worker threads", threads, 1, 999_999)) if threads else None
     apart = SECONDS.read_field("Seconds between readings", seconds, 1, 999_999) if seconds else None
-    return lit(read_cpu_stat(data), workers, apart) | {"layers": LAYERS}
+    return read_cpu_stat(data, threads=workers, seconds=apart)
 
 
 def read_usage(data: str | bytes, unit: str, pods: str) -> object:
@@ -129,21 +131,34 @@ TOOLS = {
         private=True,
     ),
     "cpu.stat": Tool(
-        "One or more readings of cpu.stat",
-        lambda data, **_: read_cpu_stat(data),
+        "Readings of cpu.stat, or cAdvisor's metrics",
+        read_counters,
         lambda **_: Start("cpu.stat", examples.CPU_STAT),
-        most_bytes=4 * cpu_stat.MAX_CHARACTERS,
+        most_bytes=4 * MAX_CHARACTERS,
         options=(
             BoxOption("threads", "Worker threads", "not known"),
-            BoxOption("seconds", "Seconds between readings", "not known", "60"),
+            BoxOption("seconds", "Seconds between readings", "from the timestamps"),
         ),
-        map=map_counters,
+        map=lambda stat: lit(stat.signs),
+    ),
+    "dashboard": Tool(
+        "",
+        lambda _, **fields: dashboard.read_fields(**fields),
+        lambda **_: Start("dashboard", ""),
+        action="Diagnose",
+        options=tuple(
+            BoxOption(n.option, n.label, "not known", dashboard.EXAMPLE[n.option]) for n in NUMBERS
+        ),
+        is_slow=True,
+        map=dashboard.picture,
     ),
     "usage": Tool(
         "A usage history, as CSV or Prometheus's JSON",
         read_usage,
         lambda **_: Start("usage", examples.usage()),
         most_bytes=usage_series.MAX_BYTES,
+        verdict_line=0,
+        links=[("chapter 14", "notebooks/14_right_sizing.html")],
         options=(
             BoxOption("unit", "Unit (--unit)", "as the file says"),
             BoxOption("pods", "Pods (--pods)", "all, or like web-*"),

@@ -9,7 +9,7 @@ from cfs_model.course import make
 from cfs_model.course.exercises.drills.part2_kernel import APP, POD, run_on
 from cfs_model.course.exercises.drills.problem import Dice, Drill, Problem
 from cfs_model.course.exercises.drills.units import CPU, PERCENT, PODS, SECONDS
-from cfs_model.tools.diagnose.throttling import read_cpu_stat
+from cfs_model.tools.diagnose.readings import read_cpu_stat
 from cfs_model.tools.size.history import History
 from cfs_model.tools.size.recommenders import krr_request
 

@@ -31,4 +31,7 @@ WORDS = {  # in the order of their buttons
         "The number of threads",
         "its threads, thread, worker threads, more threads, too few threads",
     ),
+    "likely": Word("Likely", "a likely cause"),
+    "possible": Word("Possible", "a possible cause, maybe"),
+    "unlikely": Word("Unlikely", "an unlikely cause"),
 }

@@ -16,7 +16,23 @@ from cfs_model.tools.size.latency_trials import SEEDS
 Data = dict[str, Any]
 LAST_STEP = SEEDS + 1
 PRESETS = {
-    "A job of 20 ms takes 108 (chapter 5)": "load=periodic",
+    "A typical Java service": (
+        "load=traffic&request=500m&limit=1&threads=200&work=4ms&wait=40ms&rate=50&parallelism=4"
+        "&gc=300ms&gc-every=5s&gc-threads=4&gc-kind=stop&vs.limit=none"
+    ),
+    "A typical Go service": (
+        "load=traffic&request=250m&limit=700m&threads=1000&work=4ms&wait=20ms&rate=50"
+        "&parallelism=2&gc=250ms&gc-every=8s&vs.limit=none"
+    ),
+    "A typical Node.js service": (
+        "load=traffic&request=200m&limit=350m&threads=1000&work=5ms&wait=10ms&rate=25&clump=4"
+        "&parallelism=1&gc=30ms&gc-every=5s&gc-threads=1&gc-kind=stop&vs.limit=none"
+    ),
+    "A typical Python service": (
+        "load=traffic&request=200m&limit=300m&threads=8&work=9ms&wait=50ms&rate=20&parallelism=1"
+        "&vs.limit=none"
+    ),
+    "A task of 20 ms takes 108 ms (chapter 5)": "load=periodic",
     "Throttled at 20% of its limit (chapter 6)": (
         "load=traffic&request=50m&limit=500m&work=10ms&rate=10&clump=12&cpus=4"
     ),
@@ -47,14 +63,14 @@ def play(link: str, step: int | None = None) -> Data:
     settings = read_link(link)
     slow = any(s.load == "traffic" for s in settings)
     reached = step if step and slow else LAST_STEP
-    views = [view(s, reached) for s in settings]
+    views = [view(s, reached, s.target or settings[0].target) for s in settings]
     if step in (None, 1):
         for each, s, window in zip(views, settings, windows_of(settings), strict=True):
             each["scene"] = scene_of(s, window)
     return {"link": write_link(*settings), "views": views, "more": reached < LAST_STEP}
 
 
-def view(s: Setting, step: int) -> Data:
+def view(s: Setting, step: int, target: float | None) -> Data:
     runs = [figures(s, seed) for seed in range(min(step, SEEDS))]
     found: Data = {
         "fields": s.texts,
@@ -62,7 +78,7 @@ def view(s: Setting, step: int) -> Data:
         "figures": words.summary(runs),
         "method": words.method(s),
         "copies": {"YAML": as_yaml(s), "Python": as_python(s)},
-        "sentence": f"Still working: these figures are from {len(runs)} of {SEEDS} seeds.",
+        "sentence": f"Still working: these figures are from {len(runs)} of {SEEDS} runs.",
     }
     if step < LAST_STEP:
         return found
@@ -72,7 +88,7 @@ def view(s: Setting, step: int) -> Data:
     return found | {
         "cause": cause.name,
         "sentence": cause.sentence,
-        "cautions": list(words.cautions(s, runs)),
+        "cautions": list(words.cautions(s, runs, target)),
         "section": {
             "title": f"Chapter {int(page[:2])}: {heading}",
             "address": f"notebooks/{page}.html#{anchor}",

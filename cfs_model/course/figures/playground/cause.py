@@ -8,6 +8,8 @@ from cfs_model.course.figures.playground.runs import (
     alone,
     figures,
     flat_out,
+    pool_is_full,
+    requested,
     service,
     without_limit,
 )
@@ -54,33 +56,49 @@ def cause_of(s: Setting) -> Cause:
         return "still growing" if p99 == math.inf else duration(p99)
 
     how = " a little" if now < SERIOUS * best else ""
+    # Without its limit, a pod no longer gets a copy of that limit as its request.
+    kept = f" and an explicit request of {requested(s)}m" * (s.request is None and s.neighbours > 0)
     if fixes(unlimited):
-        name, section, what = "limit", s.load, f"Its limit holds it back{how}"
-        fix = f"{result(unlimited)} with no limit"
+        name, section, what = "limit", s.load, f"The limit slows the pod{how}"
+        fix = f"{result(unlimited)} with no limit{kept}"
     elif now > NEAR * slowness(older, seed):
-        name, section, what = "linux", "linux", "Its neighbours' many threads outweigh its request"
+        name, section, what = "linux", "linux", "Neighbours with many threads take the pod's share"
         fix = f"{result(older)} before Linux 7.3"
     elif fixes(alone(s)) or not figures(s, seed).throttled_percent:
-        name, section, what = "request", "request", f"Too small a request holds it back{how}"
+        name, section, what = "request", "request", f"Too small a request slows the pod{how}"
         fix = f"{result(alone(s))} if its neighbours were idle"
-        fix += "" if fixes(alone(s)) else ", when its limit would be next in the way"
+        fix += "" if fixes(alone(s)) else ", and then its limit would slow it"
     else:
-        name, section, what = "both", "causes", f"Its limit and its request both hold it back{how}"
-        fix = f"{result(unlimited)} with no limit, or {result(ideal)} with idle neighbours too"
+        name, section, what = "both", "causes", f"Its limit and its request both slow the pod{how}"
+        fix = (
+            f"{result(unlimited)} with no limit{kept}, or {result(ideal)} with idle neighbours too"
+        )
     if s.load == "busy":
         return Cause(name, f"{what}: it gets {result(s)}, and would get {fix}.", section)
-    fares = "jobs pile up, and p99" if now == math.inf else f"p99 reaches {result(s)}, and"
+    fares = (
+        "the queue keeps growing, and p99" if now == math.inf else f"p99 reaches {result(s)}, and"
+    )
     return Cause(name, f"{what}: {fares} would be {fix}.", section)
 
 
 def own_cause(s: Setting, seed: int) -> Cause:
     """Without its limit and its neighbours, it would be no better off."""
-    name, lack = ("threads", "threads") if s.threads <= s.cpus else ("cpus", "CPUs on its node")
+    if pool_is_full(s):
+        occupied = (
+            f"with their waits, the HTTP requests need {service(s).threads_needed:.1f} of them"
+        )
+        return Cause("threads", f"The pod has too few threads: {occupied}.", "causes")
+    running = service(s).most_running
+    name, lack = (
+        ("threads", "threads" + " that run at once" * (running < s.threads))
+        if running <= s.cpus
+        else ("cpus", "CPUs on its node")
+    )
     most = millicores(service(s).capacity)
     if s.load == "busy":
-        sentence = f"Only the number of {lack} holds it back: it could never use over {most}."
+        sentence = f"The pod cannot use more than {most}, because it has no more {lack}."
         return Cause(name, sentence, "causes")
-    p99, needs = figures(s, seed).p99, f"its jobs need {millicores(service(s).use)}"
+    p99, needs = figures(s, seed).p99, f"its work needs {millicores(service(s).use)}"
     if p99 == math.inf and NOTICEABLE * flat_out(s).millicores < service(s).capacity:
         first = "limit" if flat_out(s).nr_throttled else "request"
         sentence = (
@@ -89,12 +107,16 @@ def own_cause(s: Setting, seed: int) -> Cause:
         )
         return Cause("both", sentence, "causes")
     if p99 == math.inf:
-        sentence = f"It has too few {lack}: {needs}, and it could never use over {most}."
+        sentence = f"The pod has too few {lack}: {needs}, and it could never use over {most}."
         return Cause(name, sentence, "causes")
-    longest_job = s.work * (1.5 if s.load == "traffic" else 1)
-    own = f"the longest job needs {duration(longest_job)} of CPU time"
-    if p99 > NEAR * longest_job:
-        sentence = f"It has too few {lack} for its busiest moments: {own}, and the rest is waiting."
-        return Cause(name, sentence, "causes")
-    sentence = f"Its jobs hardly wait, so only less work would make it faster: {own}."
-    return Cause("none", sentence, "causes")
+    longest = s.work * (1.5 if s.load == "traffic" else 1)
+    own = f"the largest {'HTTP request' if s.load == 'traffic' else 'task'} needs "
+    own += f"{duration(longest)} of CPU time" + f" and waits {duration(s.wait)}" * (s.wait > 0)
+    if p99 <= NEAR * longest + s.wait:
+        return Cause("none", f"Nothing slows the pod: {own}.", "causes")
+    if s.gc and figures(replace(s, gc=None), seed).p99 * NEAR < p99:
+        return Cause("gc", f"The GC bursts slow the pod, even with no limit: {own}.", "causes")
+    sentence = (
+        f"The pod has too few {lack} for its busiest moments: {own}, and the rest is queueing."
+    )
+    return Cause(name, sentence, "causes")

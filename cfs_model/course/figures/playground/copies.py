@@ -27,11 +27,11 @@ LOADS = {
     "periodic": "Periodic(threads={s.threads}, work_ms={s.work}, every_ms={s.every})",
     "traffic": """Traffic.random(
         threads={s.threads}, seconds={seconds}, per_second={s.rate}, work_ms={s.work},
-        clump={s.clump}, seed=seed,
+        clump={s.clump}, seed=seed,{runtime}
     )""",
 }
 LATENCY = '    print(f"p50 {web.latency_ms(50):.1f} ms, p99 {web.latency_ms(99):.1f} ms")\n'
-BACKLOG = '    print(f"{web.jobs_unfinished} jobs have piled up")\n'
+BACKLOG = '    print(f"{web.jobs_unfinished} are still in the queue")\n'
 
 
 def as_yaml(s: Setting) -> str:
@@ -49,17 +49,25 @@ def as_python(s: Setting) -> str:
     program = PROGRAM.format(
         s=s,
         SEEDS=SEEDS,
-        imports=", ".join(sorted({s.load.title(), *["Busy"] * bool(s.neighbours)})),
+        imports=", ".join(
+            sorted({s.load.title(), *["Busy"] * bool(s.neighbours), *["Periodic"] * bool(s.gc)})
+        ),
         request=quoted(s.request),
         limit=quoted(s.limit),
         neighbours=f"\n    {others}," if s.neighbours else "",
         seeds=1 if is_busy else SEEDS,
-        load=LOADS[s.load].format(s=s, seconds=seconds),
+        load=LOADS[s.load].format(s=s, seconds=seconds, runtime=runtime_arguments(s)),
         their_load=f', "other": Busy(threads={s.their_threads})' if s.neighbours else "",
         seconds=seconds if is_busy or is_overloaded else runs.seconds_to_run(s),
         seconds_of_work=seconds,
     )
     return program + ("" if is_busy else BACKLOG if is_overloaded else LATENCY)
+
+
+def runtime_arguments(s: Setting) -> str:
+    names = "wait_ms", "parallelism", "background", "stop_the_world"
+    values = {name: getattr(runs.service(s), name) for name in names}
+    return "".join(f"\n        {name}={value!r}," for name, value in values.items() if value)
 
 
 def quoted(millicores: int | None) -> str:

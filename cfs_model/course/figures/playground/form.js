@@ -13,13 +13,13 @@ import { html, set, uniqueId, VERBATIM } from "../../web/dom.js";
  * @property {string} default
  * @property {string} empty
  * @property {string[]} loads
- * @property {boolean} crowded
+ * @property {string} needs
  * @property {Texts} choices
  */
 
 const LIMITS = [50, 100, 150, 200, 250, 300, 400, 500, 600, 700, 750, 800, 900]
   .map((millicores) => `${millicores}m`)
-  .concat(["1", "1250m", "1500m", "2", "3", "4", "6", "8", "none"]);
+  .concat(["1", "1250m", "1500m", "2", "3", "4", "6", "8", "12", "16", "24", "32", "48", "none"]);
 
 /** @param {Field} field */
 function control(field) {
@@ -57,12 +57,13 @@ export function settingForm(fields, onChange) {
   });
 
   function arrange() {
-    const [load, crowded] = [valueOf("load"), parseFloat(valueOf("neighbours")) > 0];
+    const load = valueOf("load");
     for (const { field, name, element } of controls) {
       const applies = field.key === "load" || field.loads.includes(load);
-      element.hidden = !applies || (field.crowded && !crowded);
+      element.hidden = !applies || (field.needs !== "" && !/[1-9]/.test(valueOf(field.needs)));
       name.textContent = (load === "periodic" && field.periodic_label) || field.label;
     }
+    for (const group of groups) group.hidden = !group.querySelector("label:not([hidden])");
   }
 
   /** @param {string} limit As Python spells it. */

@@ -9,7 +9,7 @@ from cfs_model.course.figures.playground.setting import Setting
 from cfs_model.course.figures.playground.words import duration
 from cfs_model.tools.size.for_latency import advise
 from cfs_model.tools.size.latency_report import LatencyAdvice, why_not
-from cfs_model.tools.size.latency_trials import SEEDS, LatencyTrial, Service
+from cfs_model.tools.size.latency_trials import CHECKING_SEEDS, LatencyTrial, Service
 
 
 class Unfinished(Exception):
@@ -27,6 +27,8 @@ class PacedTrial(LatencyTrial):
 
 
 class PeriodicTrial(PacedTrial):
+    margin = 0  # nothing is random
+
     @cached_property
     def load(self) -> Load:
         s = self.service
@@ -40,7 +42,7 @@ class PeriodicTrial(PacedTrial):
 @lru_cache(maxsize=4)
 def trials_of(question: Service, load: str, seconds: float) -> list[LatencyTrial]:
     kind = PacedTrial if load == "traffic" else PeriodicTrial
-    return [kind(question, seed, seconds) for seed in range(SEEDS)]
+    return [kind(question, seed, seconds) for seed in range(CHECKING_SEEDS)]
 
 
 def offer(s: Setting) -> dict[str, Any]:
@@ -50,11 +52,11 @@ def offer(s: Setting) -> dict[str, Any]:
         advice = advise(service(s), trials)
     except Unfinished:
         runs = sum(len(trial.results) for trial in trials)
-        return {"more": True, "text": f"Searching for the least that meets the target: run {runs}."}
+        return {"more": True, "text": f"Searching for values that meet the target: run {runs}."}
     return {
         "more": False,
         "text": in_words(s, advice),
-        "fields": smallest(advice),
+        "fields": smallest(s, advice),
         "report": f"$ {command(s)}\n\n{advice}" if s.load == "traffic" else "",
     }
 
@@ -63,32 +65,32 @@ def in_words(s: Setting, advice: LatencyAdvice) -> str:
     if not advice.quiet_limit:
         too_slow = "No request or limit can be trusted to meet the target, even on a quiet node."
         return why_not(advice) if s.load == "traffic" else too_slow
-    crowded = "no request is enough"
+    crowded = "no CPU request is enough"
     if advice.crowded_request:
         limit = advice.crowded_limit
-        crowded = f"request {at_least(advice.crowded_request)}, and set no limit"
-        crowded += f" below {limit[1]}m" if limit else ""
+        crowded = f"a CPU request of {advice.crowded_request[1]}m is enough, with no limit"
+        crowded += f" or a limit of {limit[1]}m" if limit else ""
     return (
-        f"For a p99 of {duration(advice.service.p99_ms)} on a quiet node, any request will do, and "
-        f"a limit must be {at_least(advice.quiet_limit)}. On a crowded node, {crowded}. "
-        "These figures served every run, and have no margin."
+        f"For a p99 of {duration(advice.service.p99_ms)} on a quiet node, a limit of "
+        f"{advice.quiet_limit[1]}m is enough, with any CPU request. On a crowded node, {crowded}. "
+        "These values include a margin for chance, so smaller ones may also meet the target."
     )
 
 
-def at_least(found: tuple[int, int]) -> str:
-    low, high = found
-    return f"at least {high}m" + f" (the luckiest run needed {low}m)" * (low < high)
-
-
-def smallest(advice: LatencyAdvice) -> dict[str, str] | None:
-    """What served every seed, on both nodes."""
+def smallest(s: Setting, advice: LatencyAdvice) -> dict[str, str] | None:
+    """What is safe on both nodes. The neighbours give up the room that the request needs."""
     if not (advice.crowded_request and advice.quiet_limit):
         return None
+    request = advice.crowded_request[1]
     limit = advice.crowded_limit and max(advice.crowded_limit[1], advice.quiet_limit[1])
-    return {"request": f"{advice.crowded_request[1]}m", "limit": f"{limit}m" if limit else "none"}
+    fits = request + s.neighbours * (s.their_request or 0) <= 1000 * s.cpus
+    fields = {"request": f"{request}m", "limit": f"{limit}m" if limit else "none"}
+    return fields if fits else fields | {"their-request": "rest"}
 
 
 def command(s: Setting) -> str:
-    names = {"rate": "rate", "work": "work", "threads": "threads", "target": "p99"}
-    names |= {"cpus": "cpus", "clump": "clump", "linux": "linux"}
-    return "cfs-model size " + " ".join(f"--{names[key]} {s.texts[key]}" for key in names)
+    keys = ["rate", "work", "threads", "target", "cpus", "clump", "linux"]
+    keys += [key for key in ("wait", "parallelism") if getattr(s, key)]
+    keys += ["gc", "gc-every", "gc-threads"] if s.gc else []
+    options = " ".join(f"--{key.replace('target', 'p99')} {s.texts[key]}" for key in keys)
+    return f"cfs-model size {options}" + " --stop-the-world" * (s.gc_kind == "stop")

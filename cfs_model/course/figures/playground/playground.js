@@ -1,8 +1,8 @@
 // The playground: it sends the form to Python as a link, and shows what comes back.
 import { asker } from "../../web/asking.js";
+import { copyButtons } from "../../web/copies.js";
 import { button, fill, html, set, unbroken } from "../../web/dom.js";
 import { messageOf, Refusal } from "../../web/host.js";
-import { copyButtons } from "./copies.js";
 import { settingForm } from "./form.js";
 import { results } from "./results.js";
 /** @import { Host } from "../../web/host.js" */
@@ -20,12 +20,13 @@ const OBSOLETE_MS = 2000; // about what it costs to start Python afresh
  */
 export function playground(element, { fields, presets, ready }, host, onLink = () => {}) {
   let answer = ready[0];
-  /** @type {Texts | undefined} */
+  /** @type {Texts | undefined} The pinned fields. Any other field follows the form. */
   let pinned;
   /** @type {{ link: string } | undefined} The latest question, even if it repeats another. */
   let wanted;
   let [isWorking, impatience] = [false, 0];
 
+  const defaults = Object.fromEntries(fields.map((field) => [field.key, field.default]));
   const python = asker(host);
   const form = settingForm(fields, () => ask(linkOfForm()));
   const shown = results(host.root);
@@ -35,12 +36,12 @@ export function playground(element, { fields, presets, ready }, host, onLink = (
   const spoken = html("p", { class: "cfs-unseen", role: "status" });
   const incidents = html(
     "select",
-    { "aria-label": "An incident from the book" },
-    html("option", { value: "", hidden: true }, "Incidents…"),
+    { "aria-label": "Examples" },
+    html("option", { value: "", hidden: true }, "Start from an example…"),
     ...Object.entries(presets).map(([title, value]) => html("option", { value }, title)),
   );
   const compare = button("Compare", () => {
-    pinned = pinned ? undefined : answer.views[0].fields;
+    pinned = pinned ? undefined : { ...defaults, ...answer.views[0].fields };
     ask(linkOfForm());
   });
   const address = () => `${host.root}book/playground.html#${answer.link}`;
@@ -67,8 +68,7 @@ export function playground(element, { fields, presets, ready }, host, onLink = (
   /** @param {Answer} next */
   function show(next) {
     answer = next;
-    const [{ fields, figures, sentence }, other] = answer.views;
-    pinned = other?.fields;
+    const [{ fields, figures, sentence }] = answer.views;
     setStale(false);
     form.mark();
     form.put({ load: fields.load, linux: fields.linux });
@@ -139,13 +139,14 @@ export function playground(element, { fields, presets, ready }, host, onLink = (
 
   /** Fill the form from a link. An answer that came with the page needs no Python. */
   function open(/** @type {string} */ link) {
-    const pairs = [...new URLSearchParams(link)];
+    const pairs = [...new URLSearchParams(link.replace(/[.,;)]+$/, ""))]; // as at the end of a sentence
     const own = Object.fromEntries(pairs.filter(([key]) => !key.startsWith(PINNED)));
-    form.put({ ...Object.fromEntries(fields.map((field) => [field.key, field.default])), ...own });
+    form.put({ ...defaults, ...own });
     const other = pairs.flatMap(([key, text]) =>
       key in own ? [] : [[key.slice(PINNED.length), text]],
     );
-    pinned = other.length ? { ...form.get(), ...Object.fromEntries(other) } : undefined;
+    const differs = other.some(([key, text]) => text !== own[key]);
+    pinned = differs ? Object.fromEntries(other) : other.length ? form.get() : undefined;
     const known = ready.find((each) => each.link === link);
     if (!known) return ask(link);
     wanted = undefined;

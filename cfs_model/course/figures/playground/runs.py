@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from cfs_model.client.cluster import Cluster
-from cfs_model.client.loads import Busy, Load, Periodic, Traffic
+from cfs_model.client.loads import Busy, Load, Periodic
 from cfs_model.client.manifests.fields import Manifest
 from cfs_model.client.results import Run, Usage
 from cfs_model.client.simulation import simulate
@@ -49,7 +49,7 @@ def cluster_of(s: Setting) -> Cluster:
     cluster = Cluster()
     for manifest in objects(s):
         if not cluster.apply(manifest).accepted:
-            raise SettingError("Kubernetes refuses a request that is above the limit.", "request")
+            raise SettingError("Kubernetes rejects a request that is above the limit.", "request")
     if not cluster.pod("web").node:
         cause = "its request" if s.request else "its limit, which is copied into its request,"
         message = f"The pod would stay Pending: {cause} is above the node's CPUs."
@@ -63,7 +63,9 @@ def cluster_of(s: Setting) -> Cluster:
 def service(s: Setting) -> Service:
     """The setting as a question for `size`, whose runs the playground repeats."""
     rate, work = (s.rate, s.work) if s.load == "traffic" else (1000 / s.every, s.work * s.threads)
-    return Service(rate, work, s.threads, s.target or 0, s.cpus, s.clump, s.linux)
+    gc = Periodic(s.gc_threads, s.gc / s.gc_threads, s.gc_every) if s.gc else None
+    runtime = s.wait, s.parallelism, gc, s.gc_kind == "stop"
+    return Service(rate, work, s.threads, s.target or 0, s.cpus, s.clump, s.linux, *runtime)
 
 
 def seconds_of_work(s: Setting) -> float:
@@ -75,11 +77,11 @@ def seconds_of_work(s: Setting) -> float:
 
 def load_of(s: Setting, seed: int) -> Load:
     if s.load == "traffic":
-        return traffic(s.threads, seconds_of_work(s), s.rate, s.work, s.clump, seed)
+        return traffic(service(s), seconds_of_work(s), seed)
     return Busy(s.threads) if s.load == "busy" else Periodic(s.threads, s.work, s.every)
 
 
-traffic = lru_cache(maxsize=2 * SEEDS)(Traffic.random)
+traffic = lru_cache(maxsize=2 * SEEDS)(Service.traffic)
 
 
 def run(s: Setting, load: Load, seconds: float, seed: int = 0) -> Run:
@@ -92,18 +94,24 @@ def run(s: Setting, load: Load, seconds: float, seed: int = 0) -> Run:
 @lru_cache(maxsize=16)
 def flat_out(s: Setting) -> Usage:
     """What the pod gets if all its threads always want to run."""
-    return run(s, Busy(s.threads), BUSY_SECONDS).find(APP)
+    return run(s, Busy(service(s).most_running), BUSY_SECONDS).find(APP)
 
 
 def is_overloaded(s: Setting) -> bool:
     """Jobs at random need some room to spare. Periodic ones can use the last millicore."""
     spare = round(flat_out(s).millicores - service(s).use, 3)
-    return s.load != "busy" and (spare <= 0 if s.load == "traffic" else spare < 0)
+    if s.load == "traffic":
+        return spare <= 0 or pool_is_full(s)
+    return s.load == "periodic" and spare < 0
+
+
+def pool_is_full(s: Setting) -> bool:
+    return bool(s.wait) and service(s).threads_needed >= s.threads
 
 
 def seconds_to_run(s: Setting) -> float:
-    """Traffic gets as long again to finish. A periodic job never stops coming."""
-    return seconds_of_work(s) * (2 if s.load == "traffic" else 1)
+    """Traffic gets as long again to finish. Periodic tasks and GC bursts never stop coming."""
+    return seconds_of_work(s) * (2 if s.load == "traffic" and not s.gc else 1)
 
 
 @dataclass(frozen=True)
@@ -119,12 +127,15 @@ class Figures:
 
 @lru_cache(maxsize=64)
 def figures(s: Setting, seed: int) -> Figures:
-    if s.load == "busy" or is_overloaded(s):
+    if s.load == "busy" or (is_overloaded(s) and not pool_is_full(s)):
         latency = math.nan if s.load == "busy" else math.inf
         return Figures(flat_out(s).millicores, flat_out(s).throttled_percent, latency, latency)
     web = run(s, load_of(s, seed), seconds_to_run(s), seed).find(APP)
     use = web.usage_usec / 1000 / seconds_of_work(s)
     p50, p99 = web.latency_ms(50), web.latency_ms(99)
+    if pool_is_full(s):
+        p50 = p99 = math.inf
+        use = web.millicores
     return Figures(use, web.throttled_percent, p50, p99, web.latencies_ms[:100])
 
 

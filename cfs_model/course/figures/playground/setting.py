@@ -14,7 +14,8 @@ from cfs_model.tools.size.latency_report import recorded_kernel
 
 LONGEST_LINK = 2000
 PINNED = "vs."
-LOADS = {"busy": "Always busy", "periodic": "A periodic job", "traffic": "Traffic"}
+LOADS = {"busy": "Always busy", "periodic": "A periodic task", "traffic": "HTTP requests"}
+COLLECTORS = {"concurrent": "Runs beside the HTTP requests", "stop": "Stops the world"}
 KERNELS = {"6.12": "Before 7.3", "7.3": "7.3"}
 NOTHING = ("", "none", "no", "no limit", "unlimited", "max", "unset", "-")
 
@@ -38,9 +39,9 @@ class Field:
     most: float = 0
     empty: str = ""  # the word for no value, if that is allowed
     loads: tuple[str, ...] = tuple(LOADS)  # those to which it applies
-    crowded: bool = False  # does it apply only if there are neighbours?
+    needs: str = ""  # it applies only if this other field is above 0
     choices: Mapping[str, str] = field(default_factory=dict)
-    periodic_label: str = ""  # if the field means something else for a periodic job
+    periodic_label: str = ""  # if the field means something else for a periodic task
 
     def read(self, typed: str) -> Any:
         text = typed.strip().strip("\"'")
@@ -61,6 +62,7 @@ class Field:
 
 
 JOBS, PERIODIC, TRAFFIC = ("periodic", "traffic"), ("periodic",), ("traffic",)
+RUNTIME = "Its runtime"
 MOST_CPUS = 256
 MOST = 1000 * MOST_CPUS
 FIELDS = (
@@ -71,7 +73,7 @@ FIELDS = (
     Field(
         "work",
         "Its work",
-        "CPU time per job",
+        "CPU time per request",
         "20ms",
         TIME,
         0.01,
@@ -79,14 +81,38 @@ FIELDS = (
         loads=JOBS,
         periodic_label="CPU time per thread",
     ),
-    Field("every", "Its work", "One job every", "400ms", TIME, 1, 600_000, loads=PERIODIC),
-    Field("rate", "Its work", "Jobs a second", "10", RATE, 0.1, 10_000, loads=TRAFFIC),
-    Field("clump", "Its work", "Arriving together", "1", COUNT, 1, 200, loads=TRAFFIC),
+    Field("every", "Its work", "One task every", "400ms", TIME, 1, 600_000, loads=PERIODIC),
+    Field("rate", "Its work", "Requests per second", "10", RATE, 0.1, 10_000, loads=TRAFFIC),
+    Field("clump", "Its work", "Requests per burst", "1", COUNT, 1, 200, loads=TRAFFIC),
+    Field("wait", "Its work", "Wait per request", "0ms", TIME, 0, 600_000, loads=TRAFFIC),
     Field("target", "Its work", "Target for p99", "none", TIME, 0.01, 600_000, "none", JOBS),
+    Field("parallelism", RUNTIME, "CPUs used at once", "all", CPUS, 1, MOST_CPUS, "all", TRAFFIC),
+    Field("gc", RUNTIME, "CPU time per GC burst", "none", TIME, 0, 600_000, "none", TRAFFIC),
+    Field("gc-every", RUNTIME, "One GC burst every", "10s", TIME, 100, 600_000, "", TRAFFIC, "gc"),
+    Field("gc-threads", RUNTIME, "GC threads", "2", COUNT, 1, 1000, "", TRAFFIC, "gc"),
+    Field(
+        "gc-kind",
+        RUNTIME,
+        "The collector",
+        "concurrent",
+        loads=TRAFFIC,
+        needs="gc",
+        choices=COLLECTORS,
+    ),
     Field("cpus", "Its node", "CPUs", "8", CPUS, 1, MOST_CPUS),
     Field("neighbours", "Its node", "Busy neighbours", "0", COUNT, 0, 20),
-    Field("their-request", "Its node", "Each requests", "rest", CPU, 0, MOST, "rest", crowded=True),
-    Field("their-threads", "Its node", "Threads in each", "16", COUNT, 1, 1000, crowded=True),
+    Field(
+        "their-request",
+        "Its node",
+        "Each requests",
+        "rest",
+        CPU,
+        0,
+        MOST,
+        "rest",
+        needs="neighbours",
+    ),
+    Field("their-threads", "Its node", "Threads in each", "16", COUNT, 1, 1000, needs="neighbours"),
     Field("linux", "Its node", "Linux", "6.12", choices=KERNELS),
 )
 DEFAULTS = {each.key: each.default for each in FIELDS}
@@ -100,11 +126,17 @@ class Setting:
     limit: int | None
     threads: int
     load: str
-    work: float  # of a periodic job, each thread has this much
+    work: float  # of a periodic task, each thread has this much
     every: float
     rate: float
     clump: int
+    wait: float
     target: float | None
+    parallelism: int | None
+    gc: float | None  # on all its threads together
+    gc_every: float
+    gc_threads: int
+    gc_kind: str
     cpus: int
     neighbours: int
     their_request: int | None  # None: they share the rest of the node
@@ -117,7 +149,7 @@ class Setting:
             raise SettingError(f"There is no such setting. They are {', '.join(DEFAULTS)}.")
         values: dict[str, Any] = {}
         for each in FIELDS:
-            used = applies(each, values.get("load", "busy"), values.get("neighbours", 0))
+            used = applies(each, values)
             text = typed.get(each.key, each.default) if used else each.default
             try:
                 values[each.key.replace("-", "_")] = each.read(text)
@@ -138,19 +170,19 @@ class Setting:
         return {
             each.key: each.write(getattr(self, each.key.replace("-", "_")))
             for each in FIELDS
-            if applies(each, self.load, self.neighbours)
+            if applies(each, vars(self))
         }
 
 
-def applies(each: Field, load: str, neighbours: int) -> bool:
-    return load in each.loads and (neighbours > 0 or not each.crowded)
+def applies(each: Field, values: Mapping[str, Any]) -> bool:
+    return values.get("load", "busy") in each.loads and bool(not each.needs or values[each.needs])
 
 
 def read_link(link: str) -> list[Setting]:
     """The setting in what follows the "#" of an address, and then the pinned one, if any."""
     if len(link) > LONGEST_LINK:
         raise SettingError(f"The setting is over the limit of {LONGEST_LINK:,} characters.")
-    pairs = parse_qsl(link, keep_blank_values=True)
+    pairs = parse_qsl(link.rstrip(".,;)"), keep_blank_values=True)
     if len(dict(pairs)) < len(pairs):
         raise SettingError("The link gives one setting twice.")
     own = {key: text for key, text in pairs if not key.startswith(PINNED)}

@@ -8,13 +8,14 @@ from cfs_model.course.figures.playground.runs import (
     flat_out,
     is_overloaded,
     limit_in_force,
+    pool_is_full,
     requested,
     service,
     their_request,
 )
 from cfs_model.course.figures.playground.setting import Setting
 from cfs_model.course.figures.scenes.budget import count, in_ms
-from cfs_model.tools.size.latency_report import known_error_of
+from cfs_model.tools.size.latency_report import known_error_of, runtime_words
 from cfs_model.tools.size.latency_trials import HEADROOM, SEEDS
 
 
@@ -46,13 +47,13 @@ def spread(values: Sequence[float], write: Callable[[float], str]) -> str:
 
 def latency(values: Sequence[float]) -> str:
     if math.isnan(values[0]):
-        return "no jobs"
+        return "not measured"
     return "keeps growing" if max(values) == math.inf else spread(values, duration)
 
 
 def summary(runs: Sequence[Figures]) -> dict[str, str]:
     return {
-        "Use": millicores(sum(run.millicores for run in runs) / len(runs)),
+        "CPU usage": millicores(sum(run.millicores for run in runs) / len(runs)),
         "Throttled periods": spread([run.throttled_percent for run in runs], percent),
         "p50": latency([run.p50 for run in runs]),
         "p99": latency([run.p99 for run in runs]),
@@ -66,13 +67,13 @@ def percent(value: float) -> str:
 def description(s: Setting) -> str:
     """The setting as it was understood."""
     threads, work = count(s.threads, "thread"), in_ms(s.work)
-    together = "singly" if s.clump == 1 else f"{s.clump} together"
+    together = "one at a time" if s.clump == 1 else f"in bursts of {s.clump}"
     load = {
         "busy": f"{threads}, always busy.",
-        "periodic": f"Every {in_ms(s.every)}, a job gives {'each of ' * (s.threads > 1)}{threads} "
+        "periodic": f"Every {in_ms(s.every)}, a task gives {'each of ' * (s.threads > 1)}{threads} "
         f"{work} of work.",
-        "traffic": f"{threads} for {count(s.rate, 'job')} a second of about {work}, arriving "
-        f"{together}.",
+        "traffic": f"{threads} for {count(s.rate, 'HTTP request')} per second, which arrive "
+        f"{together}. Each needs about {work} of CPU time. {runtime_words(service(s))}".strip(),
     }[s.load]
     request = millicores(requested(s)) if requested(s) else "none"
     copied = ", copied from the limit" * (s.request is None and bool(s.limit))
@@ -87,39 +88,42 @@ def description(s: Setting) -> str:
     )
 
 
-def cautions(s: Setting, runs: Sequence[Figures]) -> Iterator[str]:
+def cautions(s: Setting, runs: Sequence[Figures], target: float | None) -> Iterator[str]:
     """What the figures could be taken to promise, and do not."""
     needs, gets = service(s).use, flat_out(s).millicores
-    if is_overloaded(s):
-        yield f"Its jobs need {millicores(needs)} and it gets {millicores(gets)}, so they pile up."
+    if is_overloaded(s) and not pool_is_full(s):
+        yield f"The work needs {millicores(needs)} and gets {millicores(gets)}, so the queue grows."
     elif s.load != "busy" and HEADROOM * needs > gets:
         longer = ", and a longer run would show longer waits" * (s.load == "traffic")
         yield f"It is near overload: it needs {millicores(needs)} of {millicores(gets)}{longer}."
     elif s.load == "traffic" and service(s).jobs < service(s).jobs_needed:
-        yield "The runs were short for this load, so the real tail may be longer."
+        yield "The runs were short for this load, so the real tail latency may differ."
     if limit_in_force(s) != s.limit:
         yield f"The node rounds this limit up to {limit_in_force(s)}m."
-    if s.target:
-        missed = sum(run.p99 > s.target for run in runs)
+    if target and s.load != "busy":
+        missed = sum(run.p99 > target for run in runs)
         how = "misses" if missed else "meets"
-        yield f"It {how} the target of {s.target:g} ms in {missed or SEEDS} of {SEEDS} runs."
+        yield f"It {how} the target of {target:g} ms in {missed or SEEDS} of {SEEDS} runs."
     if not s.neighbours and requested(s) < min(s.limit or math.inf, service(s).capacity):
         yield "It borrows idle CPU here. Add a busy neighbour to see what its request is worth."
     if s.neighbours and s.load != "busy":
-        yield "Beside busy neighbours, a real job also waits a few milliseconds for its turn."
+        yield "Beside busy neighbours, a real thread also waits a few milliseconds for its turn."
+    if any(" to " in text for text in summary(runs).values()):
+        how = "random traffic" if s.load == "traffic" else "a start at another point in the period"
+        yield f"A range goes from the best of {SEEDS} runs to the worst. Each run has {how}."
 
 
 def method(s: Setting) -> str:
     """Where the figures come from, and how far a real kernel has been from such figures."""
     runs = {
         "busy": "They come from one run, since nothing in this load is random.",
-        "periodic": f"A range covers {SEEDS} runs, in which the jobs meet the refills at different "
-        "moments. The picture shows a job that arrives with a refill.",
-        "traffic": f"A range covers {SEEDS} seeds of {service(s).jobs:,} jobs. Each job needs 50% "
-        "to 150% of the CPU time, on one thread. The picture shows the slowest of the first "
-        "seed's first 100 jobs.",
+        "periodic": f"They come from {SEEDS} runs, in which the tasks start at different points in "
+        "the period. The picture shows a task that starts with a period.",
+        "traffic": f"They come from {SEEDS} runs of {service(s).jobs:,} HTTP requests. Each needs "
+        "50% to 150% of the CPU time, on one thread. The picture shows the slowest of the first "
+        "100 HTTP requests.",
     }[s.load]
     return (
         f"These figures are modelled, and not measured. {runs} {known_error_of(s.linux)} "
-        "The model knows nothing of locks, input, caches or SMT."
+        "The model leaves out locks, caches, hyper-threading, and waits that vary."
     )

@@ -43,7 +43,9 @@ def budget_scene(
     """
     group = limited.tree.groups[limited.tree.find(name)]
     assert group.load, "only a group with threads has lanes"
-    threads, found = group.load.threads, detail(limited, name, tank)
+    load, found = group.load, detail(limited, name, tank)
+    threads = load.threads + (load.background.threads if load.background else 0)
+    threads = min(threads, load.parallelism or threads)
     group = limited.tree.groups[limited.tree.find(tank or name)]
     free = within(window, unlimited[name]) if unlimited else []
     spans, levels = within(window, limited[name]), levels_in(window, found.levels)

@@ -1,12 +1,19 @@
 // The diagnosis map, from the data of scenes/diagnosis_map.py: threads inside a container, inside a
 // pod, inside a node.
 import { button, fill, html, set, unbroken } from "../../web/dom.js";
+import { reportOf } from "../../web/report.js";
 /** @import { Picture, Stage } from "./scene.js" */
 
 /**
  * @typedef {{ key: string, number: number, cause: string, look: string, fix: string }} Layer
  * @typedef {{ state?: string, reading: string, meaning?: string }} Sign
- * @typedef {{ layers: Layer[], signs: Record<string, Sign>, sentence: string }} Lit
+ *
+ * @typedef {object} Lit
+ * @property {Layer[]} layers
+ * @property {Record<string, Sign>} signs
+ * @property {string} sentence
+ * @property {string} [advice] For a dashboard's numbers: the predictions, and what to change.
+ * @property {string | null} [playground] The setting that is closest to those numbers.
  */
 
 /**
@@ -39,8 +46,8 @@ function diagnosisMap(layers, blame) {
   function light(signs, blamed) {
     for (const { layer, name, state, text, box } of parts) {
       const sign = signs?.[layer.key];
-      const isLikely = sign?.state === "likely";
-      const fix = (!sign || isLikely) && html("p", {}, html("b", {}, "Fix: "), layer.fix);
+      const isSuspect = sign?.state === "likely" || sign?.state === "possible";
+      const fix = (!sign || isSuspect) && html("p", {}, html("b", {}, "Fix: "), layer.fix);
       const meaning =
         !blame && sign?.meaning && html("p", { class: "cfs-note" }, unbroken(sign.meaning));
       fill(text, html("p", {}, unbroken(sign?.reading ?? layer.look)), fix, meaning);
@@ -54,19 +61,28 @@ function diagnosisMap(layers, blame) {
 
 /**
  * The map for a reader's own counters.
- * @param {Lit} found @param {Element} report @param {string} root The book's address, if any.
+ * @param {Lit} found @param {string} report @param {string} root The book's address, if any.
  */
-export function litMap({ layers, signs, sentence }, report, root) {
+export function litMap({ layers, signs, sentence, advice, playground }, report, root) {
   const map = diagnosisMap(layers);
   map.light(signs);
-  const fixes = `${root}notebooks/12_diagnosis.html#four-causes`;
+  /** @param {string} address @param {string} words */
+  const link = (address, words) =>
+    root && html("p", {}, html("a", { href: root + address }, words));
+  const summary = html("summary", {}, "The counters, in detail");
   return html(
     "div",
     {},
     html("p", { class: "cfs-heading" }, sentence),
+    advice && reportOf(advice),
+    playground &&
+      link(
+        `book/playground.html#${playground}`,
+        "Open the closest simulated service in the playground",
+      ),
     map.element,
-    root && html("p", {}, html("a", { href: fixes }, "How to fix each cause, and confirm the fix")),
-    html("details", { class: "cfs-more" }, html("summary", {}, "The counters, in detail"), report),
+    link("notebooks/12_diagnosis.html#four-causes", "How to fix each cause, and confirm the fix"),
+    !advice && html("details", { class: "cfs-more" }, summary, reportOf(report)),
   );
 }
 

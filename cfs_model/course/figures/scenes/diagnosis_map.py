@@ -1,7 +1,6 @@
 """Figure 7, the diagnosis map: node, pod, container and threads, each with its counter and fix."""
 
 from collections.abc import Mapping
-from operator import itemgetter
 
 from cfs_model.client.loads import Busy, Load, Periodic, Traffic
 from cfs_model.client.manifests.fields import Manifest
@@ -10,74 +9,53 @@ from cfs_model.client.simulation import simulate
 from cfs_model.course import make
 from cfs_model.course.figures.scenes.budget import in_ms
 from cfs_model.course.figures.scenes.scene import Data, Goal, Scene
-from cfs_model.tools.diagnose.causes import causes
-from cfs_model.tools.diagnose.throttling import HIGH_PRESSURE, HIGH_THROTTLING, CpuStat, Sign
+from cfs_model.tools.diagnose.causes import HIGH_PRESSURE, Sign, titled, verdict
+from cfs_model.tools.diagnose.throttling import CpuStat
 
 LAYERS = [  # from the outside in. The numbers are the order in which to check
-    {
-        "key": "node",
-        "number": 3,
-        "cause": "Too small a request",
-        "look": f"cpu.pressure is over {HIGH_PRESSURE}%, with no throttling.",
-        "fix": "Raise the request.",
-    },
-    {
-        "key": "pod",
-        "number": 2,
-        "cause": "Its pod's limit",
-        "look": "throttled_usec grows more in cpu.stat.local than in cpu.stat.",
-        "fix": "Raise the pod's limit.",
-    },
-    {
-        "key": "container",
-        "number": 1,
-        "cause": "Its own limit",
-        "look": f"nr_throttled is over {HIGH_THROTTLING}% of nr_periods.",
-        "fix": "Raise or remove the limit.",
-    },
-    {
-        "key": "threads",
-        "number": 4,
-        "cause": "Too few threads",
-        "look": "Use is stuck near 1000m a thread.",
-        "fix": "Add threads or replicas.",
-    },
+    {"key": key, "number": number, "cause": titled(key), "look": look, "fix": fix}
+    for key, number, look, fix in [
+        (
+            "node",
+            3,
+            f"CPU pressure is over {HIGH_PRESSURE}%, with no throttling.",
+            "Raise the request.",
+        ),
+        ("pod", 2, "The pod is throttled more than the container.", "Raise the pod's limit."),
+        (
+            "container",
+            1,
+            "It is throttled often, or for a long time.",
+            "Raise or remove the limit.",
+        ),
+        (
+            "threads",
+            4,
+            "CPU usage is stuck near 1000m for each thread.",
+            "Add threads or replicas.",
+        ),
+    ]
 ]
 SECONDS = 60
 
 
-def verdict(signs: Mapping[str, Sign], is_waiting: bool) -> str:
-    def named(state: str) -> str:
-        found = [layer for layer in LAYERS if signs[str(layer["key"])].state == state]
-        return "; ".join(
-            str(each["cause"]).lower() for each in sorted(found, key=itemgetter("number"))
-        )
-
-    rest = f" Not ruled out: {named('unknown')}." if named("unknown") else ""
-    if named("likely"):
-        return f"Likely: {named('likely')}.{rest}"
-    if rest:
-        return f"{'It is waiting for CPU. ' * is_waiting}These readings do not settle it.{rest}"
-    return "None of the four stands out. Look at locks, disks and other services."
-
-
-def lit(stat: CpuStat, threads: int | None, seconds: float | None = None) -> Data:
-    signs = causes(stat, threads, seconds)
-    sentence = verdict(signs, is_waiting=(stat.pressure or 0) >= HIGH_PRESSURE)
+def lit(signs: Mapping[str, Sign]) -> Data:
     return {
         "signs": {key: sign._asdict() for key, sign in signs.items()},
-        "sentence": sentence,
+        "sentence": verdict(signs),
     }
 
 
-def counters(run: Run) -> CpuStat:
+def counters(run: Run, threads: int) -> CpuStat:
     """What the container's files would show. The model's pressure is a rough stand-in."""
     app, pressure = run.find("web/app"), run.timeline.pressure("web/app")
     stopped_ms = sum(s.throttled * (s.end_ms - s.start_ms) for s in run.timeline["web/app"])
     own = app.usage_usec, app.nr_periods, app.nr_throttled, app.throttled_usec
     waited_usec = round(pressure / 100 * SECONDS * 1e6)
     local_usec = round(stopped_ms * 1000)
-    return CpuStat("", *own, local_usec, round(pressure), waited_usec, True, slept=SECONDS)
+    return CpuStat(
+        "", *own, local_usec, round(pressure), waited_usec, True, seconds=SECONDS, threads=threads
+    )
 
 
 def slow_service(pod: Manifest, threads: int, **others: Load) -> tuple[float, Data]:
@@ -85,7 +63,7 @@ def slow_service(pod: Manifest, threads: int, **others: Load) -> tuple[float, Da
     jobs = Traffic.random(threads, SECONDS, per_second=95, work_ms=10)
     loads = {"web": jobs} | {name.replace("_", "/"): load for name, load in others.items()}
     run = simulate(cluster.cgroups("node", loads), 4, SECONDS)
-    return run.find("web/app").latency_ms(99), lit(counters(run), threads)
+    return run.find("web/app").latency_ms(99), lit(counters(run, threads).signs)
 
 
 def mysteries() -> Scene:
@@ -102,9 +80,7 @@ def mysteries() -> Scene:
     for name, (p99, found) in services.items():
         signs = found["signs"]
         bare = {key: {"reading": sign["reading"]} for key, sign in signs.items()}
-        asking = (
-            f"Service {name} has a p99 of {in_ms(round(p99))}. Choose the layer that you blame."
-        )
+        asking = f"Service {name} has a p99 of {in_ms(round(p99))}. Choose the cause."
         frames[name] = {"service": name, "signs": bare, "sentence": asking}
         frames[f"{name} shown"] = found | {"service": name}
         for key, sign in signs.items():

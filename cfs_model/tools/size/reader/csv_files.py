@@ -1,63 +1,85 @@
-"""A usage history in CSV: a column for each pod, or a row for each time and pod."""
+"""A usage history in CSV. A wide file has a column for each pod, and a long one has a row for each
+time and pod.
+"""
 
 import csv
 import io
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import chain, islice
 
-from cfs_model.tools.size.reader.names import is_unit
 from cfs_model.tools.size.reader.series import (
-    AMOUNT,
     MAX_CELLS,
     MAX_SERIES,
+    MAX_TIMES,
     MAX_VALUES,
     MISSING,
     ExportError,
     Series,
     UsageTable,
     check_size,
+    is_amount,
+    label_name,
+    unit_in,
 )
+from cfs_model.tools.size.reader.times import not_a_time, read_times, readings_of
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
-CELLS_AT_ONCE = 100_000
-LABEL = re.compile(
-    r"(.*[ ._])?(pod|container|namespace|name|series|metric|instance|replica|workload|resource"
-    r"|variable|type|unit|field|measurement)([ ._]?(name|id))?|__name__|id",
-    re.IGNORECASE,
+CELLS_AT_ONCE, MOST_TITLE_ROWS = 100_000, 50
+NUMBERED_LABELS = ("pod", "container", "namespace", "cluster")  # labels, even if they hold numbers
+LABELS = (
+    *NUMBERED_LABELS,
+    "workload",
+    "deployment",
+    "series",
+    "metric",
+    "name",
+    "__name__",
+    "unit",
 )
+GRAFANA_LABEL = re.compile(r'\b(\w+)="([^"]*)"')  # in a heading, between braces
+GOOGLE_LABEL = re.compile(r"\.(pod|container|namespace|cluster)_name:(.*?)(?=\.\w+:|$)")
+
+
+class CsvError(ValueError):
+    """The text is not CSV with this delimiter."""
 
 
 @dataclass
 class CsvLayout:
-    """The headings, and which columns hold what."""
+    """What each column holds."""
 
     header: list[str]
     time: int
-    clock: int | None  # the time of day, if the date has a column of its own
-    labels: list[int]
-    values: list[int]
-    unused: list[int]
+    labels: dict[str, int]
+    values: dict[int, dict[str, str]]  # with the labels that the rows above the data give it
 
 
 def parse_csv(data: bytes, encoding: str) -> UsageTable:
-    delimiter, above, below, time = find_table(data, encoding)
-    header_rows, title = find_header(above, below[0][1], time)
-    layout = find_layout(join_headings(header_rows, len(below[0][1])), below, time)
-    check_values(data, delimiter, layout)
-    rows = (row for row in split(data, encoding, delimiter) if row[0] >= below[0][0])
-    table = UsageTable(read_rows(rows, layout, header_rows), title)
-    for column in layout.unused:
-        table.left_out[layout.header[column] or f"column {column + 1}"] = "it holds no amounts"
-    if layout.unused and not layout.labels and table.series:
-        times = table.series[0].times
-        if len(set(times)) < 0.75 * len(times):
-            raise ValueError("times repeat; if a column names the pods, give it the heading pod")
+    delimiter, above, first, time = find_table(data, encoding)
+
+    def rows() -> Iterator[Row]:
+        """Without a header that comes again, as in files that were joined."""
+        skipped = [cells for _, cells in above] + [["```"]]
+        for line, cells in islice(split(data, encoding, delimiter), len(above), None):
+            if line == first or not is_repeat(cells, skipped):
+                yield line, cells
+
+    table = UsageTable([])
+    layout = find_layout(above, list(islice(rows(), 300)), time, table)
+    table.series = read_rows(rows(), layout)
     return table
+
+
+def is_repeat(cells: list[str], skipped: list[list[str]]) -> bool:
+    return not cells[0][:1].isdigit() and any(
+        len(cells) == len(each) and [cell.strip('\ufeff" ') for cell in cells] == each
+        for each in skipped
+    )
 
 
 def split(data: bytes, encoding: str, delimiter: str) -> Iterator[Row]:
@@ -66,174 +88,155 @@ def split(data: bytes, encoding: str, delimiter: str) -> Iterator[Row]:
     try:
         yield from ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
     except csv.Error as error:
-        raise ValueError(f"line {reader.line_num}: not valid CSV ({error})") from None
+        raise CsvError(f"line {reader.line_num}: not valid CSV ({error})") from None
 
 
-def find_table(data: bytes, encoding: str) -> tuple[str, list[Row], list[Row], int]:
-    """The delimiter, the rows above the data, its first rows, and the column of times."""
-    failure = None
+def find_table(data: bytes, encoding: str) -> tuple[str, list[Row], int, int]:
+    """The delimiter, the rows above the data, the data's first line, and the column of times."""
     for delimiter in "\t;,":
-        rows = first_rows(split(data, encoding, delimiter))
         above: list[Row] = []
-        try:
-            for row in rows:
-                time = time_column(row[1])
-                if time is not None and has_usage(row[1], time):
-                    below = [row, *rows]
-                    while above and is_gap(above[-1][1], time):
-                        below.insert(0, above.pop())
-                    return delimiter, above, below, time
-                above.append(row)
-        except UnicodeError:
-            raise
-        except ValueError as error:  # perhaps only with this delimiter
-            failure = error
-    raise failure or ExportError(
+        with suppress(CsvError):
+            for line, raw in islice(split(data, encoding, delimiter), MOST_TITLE_ROWS):
+                check_size(len(raw), MAX_SERIES, "columns")
+                cells = [cell.strip() for cell in raw]
+                times = [column for column, cell in enumerate(cells[:9]) if readings_of(cell)]
+                if (
+                    times
+                    and len(cells) > 1
+                    and (is_data(cells, times[0]) or is_below_header(above, cells))
+                ):
+                    return delimiter, above, line, min(times, key=lambda i: is_amount(cells[i]))
+                above.append((line, cells))
+    raise ExportError(
         "no row has a time and a usage; separate them by commas, semicolons or tabs, and write "
-        "times like 2026-01-31 14:05:00 or as epoch seconds (01/02/2026 is ambiguous)"
+        "times like 2026-01-31 14:05:00, or as Unix time"
     )
 
 
-def first_rows(rows: Iterator[Row]) -> Iterator[Row]:
-    cells_seen = 0
-    for line, cells in islice(rows, 6000):
-        check_size(len(cells), MAX_SERIES, "columns")
-        yield line, [cell.strip() for cell in cells]
-        if (cells_seen := cells_seen + len(cells)) > 5 * CELLS_AT_ONCE:
-            return
-
-
-def time_column(cells: list[str]) -> int | None:
-    """A date is surer than ten digits, which could be bytes."""
-    times = [column for column, cell in enumerate(cells) if as_time(cell) is not None]
-    return min(times, key=lambda column: is_amount(cells[column]), default=None)
-
-
-def is_amount(cell: str) -> bool:
-    return len(cell) <= 60 and bool(AMOUNT.fullmatch(cell))
-
-
-def has_usage(cells: list[str], time: int) -> bool:
+def is_data(cells: list[str], time: int) -> bool:
     return any(is_amount(cell) for column, cell in enumerate(cells) if column != time)
 
 
-def is_gap(cells: list[str], time: int) -> bool:
-    """Whether a row above the first usage is data all the same."""
-    return len(cells) > max(time, 1) and as_time(cells[time]) is not None
+def is_below_header(above: list[Row], cells: list[str]) -> bool:
+    """The first row of data may hold nothing but a time."""
+    return (
+        bool(above)
+        and len(above[-1][1]) == len(cells)
+        and all(above[-1][1][1:])
+        and all(cell.lower() in MISSING for cell in cells[1:])
+    )
 
 
-def find_header(above: list[Row], sample: list[str], time: int) -> tuple[list[list[str]], str]:
-    """The header, with a second row of units or subheadings if it has one, and the title."""
-    rows = [cells for _, cells in above]
-    while rows and len(rows[-1]) == 1 and rows[-1][0].startswith("#"):
-        rows.pop()
-    if not rows or len(rows[-1]) <= max(time, 1):
-        header = []
-    elif has_usage(rows[-1], time) and not re.search(r"(?i)time|date|^$", rows[-1][time]):
-        raise ValueError(not_a_time(above[len(rows) - 1][0], rows[-1][time]))
-    else:
-        has_two = len(rows) > 1 and is_second_row(rows[-2], rows[-1], time)
-        header = rows[-2:] if has_two else rows[-1:]
-    return header, " ; ".join(chain.from_iterable(rows[: len(rows) - len(header)]))[:2000]
-
-
-def is_second_row(upper: list[str], lower: list[str], time: int) -> bool:
-    filled = [column for column, cell in enumerate(lower) if cell and column != time]
-    if not all(column < len(upper) and upper[column] for column in filled) or len(upper) < 2:
-        return False
-    if time_column(upper) is not None:
-        return False
-    return not lower[time] or all(is_unit(lower[column]) for column in filled)
-
-
-def join_headings(rows: list[list[str]], width: int) -> list[str]:
-    header = list(rows[0]) if rows else [""] * width
-    for column, below in enumerate(rows[1][: len(header)] if len(rows) > 1 else []):
-        if below:
-            header[column] += f" ({below.strip('()[]')})"
-    return header
-
-
-def find_layout(header: list[str], sample: list[Row], time: int) -> CsvLayout:
-    """A column of text tells pods apart if its heading says so, or if times repeat."""
-    rows = [cells for _, cells in sample if is_gap(cells, time)]
-    rows = [cells + [""] * (len(header) - len(cells)) for cells in rows]
-    if time >= len(header):
-        raise ValueError(f"line {sample[0][0]}: more cells than the header")
-    after = "".join(rows[0][time + 1 : time + 2])
-    has_clock = len(rows[0][time]) == 10 and re.fullmatch(r"\d\d?:\d\d(:[\d.]+)?", after)
-    clock = time + 1 if has_clock and time + 1 < len(header) else None
-    repeats = len({(row[time], row[clock or time]) for row in rows}) < 0.75 * len(rows)
-    layout = CsvLayout(header, time, clock, labels=[], values=[], unused=[])
-    for column in sorted(set(range(len(header))) - {time, clock or time}):
-        cells = {row[column] for row in rows if row[column].lower() not in MISSING}
-        is_text = bool(cells) and not any(re.match(r"[-+]?[.,]?\d", cell) for cell in cells)
-        has_amounts = any(map(is_amount, cells))
-        is_numbered = repeats and all(map(str.isdigit, cells)) and len(cells) <= len(rows) / 2
-        if LABEL.fullmatch(header[column][:80]) and (is_numbered or cells and not has_amounts):
-            layout.labels.append(column)
-        elif is_text or (cells and not has_amounts and all(map(as_time, cells))):
-            layout.unused.append(column)
+def find_layout(above: list[Row], sample: list[Row], time: int, table: UsageTable) -> CsvLayout:
+    """The header is the last row above the data, unless that holds units or Google's labels."""
+    rows = [cells for _, cells in above if len(cells) > max(time, 1)]
+    if rows and is_data(rows[-1], time) and not re.search(r"(?i)time|date|^$|_", rows[-1][time]):
+        raise ValueError(not_a_time(above[-1][0], rows[-1][time]))
+    units = (
+        rows.pop() if rows[1:] and any(map(unit_in_cell, rows[-1])) and is_units(rows, time) else []
+    )
+    starts = [i for i, cells in enumerate(rows) if cells[0] == "TimeSeries ID"] or [len(rows) - 1]
+    header, *label_rows = rows[starts[0] :] or [[""] * len(sample[0][1])]
+    titles = [cells for _, cells in above][: len(above) - len(label_rows) - 1 - bool(units)]
+    table.title_unit = unit_in(" ".join(chain(*titles)).strip())
+    layout = CsvLayout(header, time, {}, {})
+    for column, heading in enumerate(header):
+        cells = {row[column].strip() for _, row in sample if row[column:]}
+        is_text = not any(map(is_amount, cells)) and bool(
+            {cell.lower() for cell in cells} - MISSING
+        )
+        label = label_name(heading)
+        if column == time:
+            continue
+        if label in (LABELS if is_text else NUMBERED_LABELS) and (
+            is_text or all(map(str.isdigit, cells - {""}))
+        ):
+            layout.labels[label] = column
+        elif is_text or (column < time and not heading):
+            why = (
+                "it holds no amounts"
+                if is_text
+                else "it has no heading, like a column of row numbers"
+            )
+            table.left_out[heading or f"(column {column + 1})"] = why
         else:
-            layout.values.append(column)
-    if repeats and not layout.labels:
-        layout.labels, layout.unused = layout.unused, []
+            given = {label_name(row[0]): row[column] for row in label_rows if row[column:]}
+            given = {key: value for key, value in given.items() if key in LABELS}
+            given |= {"heading": ""} if "pod" in given else {}
+            unit = {"unit": units[column]} if units[column:] and units[column] else {}
+            layout.values[column] = (
+                labels_in(heading[:2000] or f"(column {column + 1})") | given | unit
+            )
     return layout
 
 
-def check_values(data: bytes, delimiter: str, layout: CsvLayout) -> None:
-    """Refuse at once what is surely too much. Reading counts the rest."""
-    lines, mark = data.count(b"\n"), delimiter.encode()
-    check_size(lines, MAX_VALUES, "rows")
-    check_size(data.count(mark) if not layout.labels else 0, 2 * MAX_CELLS, "cells")
-    if lines * len(layout.values) > MAX_VALUES and not layout.labels:
-        gaps = 2 * data.count(mark + mark) + lines * (len(layout.header) - len(layout.values) - 1)
-        check_size(data.count(mark) - gaps, MAX_VALUES, "values")
+def labels_in(heading: str) -> dict[str, str]:
+    """The labels that a heading spells out. The rest of it becomes the label `heading`."""
+    if found := GOOGLE_LABEL.findall(heading):
+        return dict(found) | {"heading": re.split(r"\.\w+:", heading)[0]}
+    name, _, inside = heading.partition("{")
+    labels = {label_name(key): value for key, value in GRAFANA_LABEL.findall(inside)}
+    return labels | {"heading": name} if "pod" in labels else {"heading": heading}
 
 
-def read_rows(rows: Iterator[Row], layout: CsvLayout, header_rows: list[list[str]]) -> list[Series]:
+def unit_in_cell(cell: str) -> str | None:
+    return unit_in(f"({cell.strip('()[]')})")
+
+
+def is_units(rows: list[list[str]], time: int) -> bool:
+    """A row of units stands under a complete header, and does not name the column of times."""
+    is_complete = sum(map(bool, rows[-2])) >= sum(map(bool, rows[-1]))
+    return is_complete and not re.search(r"(?i)time|date", rows[-1][time])
+
+
+def read_rows(rows: Iterator[Row], layout: CsvLayout) -> list[Series]:
+    """Until the end, a series holds the number of each time's text, in place of the time."""
     found: dict[tuple[str, ...], list[Series]] = {}
-    width, cells_read = len(layout.header), 0
+    numbers: dict[str, int] = {}
+    first_lines, width, cells_read, values = array("i"), len(layout.header), 0, 0
     while chunk := list(islice(rows, CELLS_AT_ONCE // width + 1)):
         groups = defaultdict(list)
-        for line, cells in chunk:
-            if len(cells) != width:
-                cells = fit(line, cells, width)
-            text = cells[layout.time]
-            time = as_time(f"{text.strip()} {cells[layout.clock]}" if layout.clock else text)
-            if time is not None:
-                groups[tuple([cells[i].strip() for i in layout.labels])].append((line, time, cells))
-            elif not is_no_data(cells, header_rows):
-                raise ValueError(not_a_time(line, text))
+        for line, raw in chunk:
+            cells = raw if len(raw) == width else fit(line, raw, width)
+            if (time := numbers.setdefault(cells[layout.time].strip(), len(numbers))) == len(
+                first_lines
+            ):
+                first_lines.append(line)
+            key = tuple([cells[column].strip() for column in layout.labels.values()])
+            groups[key].append((line, time, cells))
+        check_size(len(numbers), MAX_TIMES, "times")
+        check_size(len(found.keys() | groups) * len(layout.values), MAX_SERIES, "series")
+        check_size(cells_read := cells_read + len(chunk) * len(layout.values), MAX_CELLS, "cells")
         for key, group in groups.items():
             if key not in found:
-                check_size((len(found) + 1) * len(layout.values), MAX_SERIES, "series")
-                found[key] = new_series(layout, key)
+                found[key] = new_series(layout, dict(zip(layout.labels, key, strict=True)))
             lines, times, table = zip(*group, strict=True)
-            columns = list(zip(*table, strict=True))
+            columns, at, where = (
+                list(zip(*table, strict=True)),
+                array("d", times),
+                array("i", lines),
+            )
             for series, column in zip(found[key], layout.values, strict=True):
-                series.add(columns[column])
-            for series in found[key][:1]:  # the others share these
-                series.times.extend(times)
-                series.lines.extend(lines)
-        cells_read += len(chunk) * max(len(layout.values), 1)
-        check_size(cells_read, MAX_CELLS, "cells")
-    return list(chain.from_iterable(found.values()))
+                if any(columns[column]):
+                    values += len(lines) - columns[column].count("")
+                    series.add(at, columns[column], where)
+        check_size(values, MAX_VALUES, "values")
+    seconds = read_times(list(numbers), first_lines)
+    for series in (everything := list(chain.from_iterable(found.values()))):
+        series.times = array("d", [seconds[int(number)] for number in series.times])
+    return everything
 
 
-def new_series(layout: CsvLayout, key: tuple[str, ...]) -> list[Series]:
-    names = [layout.header[column].lower() or f"column {column + 1}" for column in layout.labels]
-    labels, shared = dict(zip(names, key, strict=True)), Series("", {})
-    return [
-        Series(
-            layout.header[column],
-            labels,
-            times=shared.times,
-            lines=shared.lines,
-            name=f"(column {column + 1})",
-        )
-        for column in layout.values
-    ]
+def new_series(layout: CsvLayout, labels: dict[str, str]) -> list[Series]:
+    """In a long file, a heading tells series apart only if several columns hold values."""
+    found = []
+    for column, own in layout.values.items():
+        heading, given = layout.header[column], own | labels
+        if len(layout.values) == 1 and labels.keys() - {"unit"}:
+            del given["heading"]
+        unit = unit_in_cell(given["unit"]) if given.get("unit") else unit_in(heading)
+        found.append(Series(heading, given, unit))
+    return found
 
 
 def fit(line: int, cells: list[str], width: int) -> list[str]:
@@ -241,31 +244,3 @@ def fit(line: int, cells: list[str], width: int) -> list[str]:
         why = "more cells than the header; with decimal commas, separate by semicolons"
         raise ValueError(f"line {line}: {why}")
     return (cells + [""] * width)[:width]
-
-
-def is_no_data(cells: list[str], header_rows: list[list[str]]) -> bool:
-    """The header again, as in files that were joined, or the end of a Markdown block."""
-    plain = [cell.strip('\ufeff" ') for cell in cells]
-    return plain in header_rows or plain[0].startswith(("sep=", "```"))
-
-
-def not_a_time(line: int, text: str) -> str:
-    fix = "write it like 2026-01-31 14:05:00, or remove the row"
-    return f"line {line}: {text.strip()[:40]!r} is not a time; {fix}"
-
-
-@lru_cache(maxsize=100_000)
-def as_time(text: str) -> float | None:
-    text = text.strip()
-    if re.fullmatch(r"([0-9]{10}|[0-9]{13})([.,][0-9]+)?", text):  # epoch seconds, or milliseconds
-        number = float(text.replace(",", "."))
-        return number / 1000 if number > 1e11 else number
-    text = re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", text)  # with dots, the day is first
-    if not re.fullmatch(r"\d{4}[-/]\d\d[-/]\d\d([T ][\d:.]+( ?[+-][\d:]+|Z)?( UTC)?)?", text):
-        return None
-    try:
-        iso = re.sub(r" (?=\d:)", " 0", text.replace("/", "-").removesuffix(" UTC"))
-        moment = datetime.fromisoformat(re.sub(r" (?=[+-])", "", iso))
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

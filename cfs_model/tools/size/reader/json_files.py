@@ -13,6 +13,7 @@ from cfs_model.tools.size.reader.series import (
     Series,
     UsageTable,
     check_size,
+    label_name,
 )
 
 START = re.compile(r'^[ \t\ufeff]*(\[\s*)?\{\s*"\w+"\s*:', re.MULTILINE)
@@ -38,7 +39,9 @@ def parse_json(text: str, start: int) -> UsageTable:
             raise ExportError(f"the JSON is nested too deeply; {WANTED}") from None
         for series in series_in(answer, table.cautions):
             if (earlier := found.setdefault(frozenset(series.labels.items()), series)) != series:
-                join(earlier, series)
+                earlier.times += series.times
+                earlier.numbers += series.numbers
+                earlier.marks += series.marks
         check_size(len(found), MAX_SERIES, "series")
     table.series = list(found.values())
     return table
@@ -49,10 +52,9 @@ def as_series(obj: dict[str, Any]) -> Any:
     labels, pairs = obj.get("metric"), obj.get("values")
     if not isinstance(labels, dict) or not isinstance(pairs, list):
         return obj
-    series = Series("", {key: value for key, value in labels.items() if isinstance(value, str)})
+    series = Series("", {label_name(k): v for k, v in labels.items() if isinstance(v, str)})
     try:
-        series.times = array("d", [time for time, _ in pairs])
-        series.add([str(value) for _, value in pairs])
+        series.add(array("d", [time for time, _ in pairs]), [str(value) for _, value in pairs])
     except (TypeError, ValueError):
         raise ExportError(f"a series' values are not pairs of time and usage; {WANTED}") from None
     if series.times and not (min(series.times) >= 0 and sum(series.times) < 1e20):
@@ -77,13 +79,3 @@ def series_in(answer: Any, cautions: list[str]) -> list[Series]:
     if answer.get("warnings") or answer.get("isPartial"):
         cautions.append("Prometheus sent warnings with this answer, so it may be incomplete.")
     return result
-
-
-def join(earlier: Series, later: Series) -> None:
-    """Ranges that touch or overlap share some times, which count once."""
-    known = set(earlier.times)
-    for time, number, mark in zip(later.times, later.numbers, later.marks, strict=True):
-        if time not in known:
-            earlier.times.append(time)
-            earlier.numbers.append(number)
-            earlier.marks.append(mark)

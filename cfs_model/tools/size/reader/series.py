@@ -11,7 +11,7 @@ MAX_BYTES = 300 * 2**20
 MAX_VALUES = 6_000_000  # two weeks of 50 pods at 15 s are 4 million
 MAX_TIMES = 1_000_000
 MAX_SERIES = 10_000
-MAX_CELLS = 20_000_000  # pods times times: a pod that lived for an hour is mostly gaps
+MAX_CELLS = 20_000_000  # with the gaps
 
 MISSING = {"", "-", "n/a", "#n/a", "na", "nan", "null", "none", "undefined"}
 SUFFIXES = {
@@ -26,6 +26,14 @@ SUFFIXES = {
 AMOUNT = re.compile(
     rf"\+?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{{1,3}})?)\s*({'|'.join(SUFFIXES)})"
 )
+UNITS = {  # as the last word of a heading or a title. A pod's name has no such word
+    "millicores": r"milli-?(cores?|cpus?)|m(cores?|cpus?)?",
+    "microcores": r"micro-?cores?",
+    "nanocores": r"nano-?cores?",
+    "percent": r"%|percent(age)?",
+    "cores": r"cores?|v?cpus|vcpu",
+    "bytes": r"bytes|[kmgt]ib?",
+}
 # What a cell says beside its number. "comma" is a bare number like 1,250.
 MARKS = (*dict.fromkeys(SUFFIXES.values()), "comma", "unclear", "unreadable")
 
@@ -40,13 +48,16 @@ class Series:
 
     heading: str
     labels: dict[str, str]
+    unit: str | None = None  # of its bare numbers, if the file says
     times: "array[float]" = field(default_factory=lambda: array("d"))
     numbers: "array[float]" = field(default_factory=lambda: array("d"))  # a gap is NaN
     marks: bytearray = field(default_factory=bytearray)  # places in MARKS
     lines: "array[int]" = field(default_factory=lambda: array("i"))  # none, for JSON
     name: str = ""
 
-    def add(self, cells: Sequence[str]) -> None:
+    def add(self, times: "array[float]", cells: Sequence[str], lines: Sequence[int] = ()) -> None:
+        self.times.extend(times)
+        self.lines.extend(lines)
         if not re.search(r"[^0-9.]", "".join(cells)):  # nearly all are so, and this is far quicker
             try:
                 self.numbers.extend([float(cell or "nan") for cell in cells])
@@ -76,9 +87,35 @@ class UsageTable:
     """The series of a file, and what else there is to say about it."""
 
     series: list[Series]
-    title: str = ""  # the lines above the header
+    title_unit: str | None = None  # from the lines above the header
     left_out: dict[str, str] = field(default_factory=dict)  # why, by name
     cautions: list[str] = field(default_factory=list)
+
+
+def is_amount(cell: str) -> bool:
+    return len(cell) <= 60 and bool(AMOUNT.fullmatch(cell))
+
+
+def unit_in(heading: str) -> str | None:
+    """
+    >>> [unit_in(text) for text in ("web-0 [m]", "cpu_millicores", "usageNanoCores", "web-cores")]
+    ['millicores', 'millicores', 'nanocores', None]
+    """
+    words = re.sub(r"(?<=[a-z])(?=(Milli|Micro|Nano)[Cc])", " ", heading[-200:]).lower()
+    for unit, pattern in UNITS.items():
+        if re.search(rf"([ _(\[]|^(?=\S{{8}})|(?=%))({pattern})[)\]]?$", words):
+            return unit
+    return None
+
+
+def label_name(key: str) -> str:
+    """One spelling for the labels that tools write differently.
+
+    >>> [label_name(key) for key in ("Pod", "resource.labels.pod_name", "k8s.pod.name", "job")]
+    ['pod', 'pod', 'pod', 'job']
+    """
+    pattern = r"(?:.*\.|k8s_|kube_)?(pod|container|namespace|cluster|workload)([ ._]?name)?"
+    return match[1] if (match := re.fullmatch(pattern, key[:80].lower())) else key.lower()
 
 
 @lru_cache(maxsize=20_000)

@@ -4,12 +4,12 @@ import math
 import re
 from array import array
 
-from cfs_model.tools.size.reader.choice import ENOUGH, NAME_THEM
 from cfs_model.tools.size.reader.series import MARKS, Series
 
 MILLICORES = {"cores": 1000, "millicores": 1, "microcores": 1e-3, "nanocores": 1e-6}
 MOST_PLAIN_CORES = 20  # above this, bare numbers could as well be millicores or percentages
 MOST_CORES = 10_000
+NAME_THEM = "choose the series to read with --pods (in Python, pods=)"
 GIVE_UNIT = 'give --unit (in Python, unit=): "cores", "millicores", or like "percent of 4"'
 
 
@@ -43,8 +43,8 @@ def shows_cores(series: Series) -> bool:
 
 
 def check_cells(series: Series, unit: str | None) -> None:
-    if series.has("unreadable") or series.has("bytes"):
-        where = series.where("unreadable" if series.has("unreadable") else "bytes")
+    if series.has("unreadable"):
+        where = series.where("unreadable")
         raise ValueError(f"{where}: the value is not like 0.25 or 250m; fix it, or {NAME_THEM}")
     if unit == "percent":
         raise ValueError(f"{series.name[:80]!r} is a percentage, but of what? Please {GIVE_UNIT}")
@@ -75,7 +75,8 @@ def check_plain_cores(series: Series, others_show_cores: bool) -> None:
             f"{where}: {most:g} could be cores, millicores or a percentage; {GIVE_UNIT}. "
             f"If that series is not CPU usage, {NAME_THEM}"
         )
-    if not shows_cores(series) and (len(bare) >= ENOUGH or not others_show_cores):
+    is_nearly_constant = len(set(bare)) <= 3  # like a request or a limit, in whole cores
+    if not shows_cores(series) and not (is_nearly_constant and others_show_cores):
         raise ValueError(
             f"{where}: whole numbers like {most:g} could be cores or millicores; {GIVE_UNIT}. "
             f"If that series is not CPU usage, {NAME_THEM}"

@@ -1,37 +1,31 @@
 """A usage history, from a file's bytes to each pod's millicores and an account of the reading."""
 
-import codecs
+import json
 import math
 import os
 from array import array
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from typing import BinaryIO
+from fnmatch import fnmatchcase
+from itertools import pairwise
+from operator import itemgetter
+from typing import BinaryIO, NamedTuple
 
-from cfs_model.tools.size.reader.choice import NAME_THEM, choose, known
 from cfs_model.tools.size.reader.csv_files import parse_csv
 from cfs_model.tools.size.reader.json_files import START, parse_json
-from cfs_model.tools.size.reader.names import (
-    OTHER,
-    POD_NAME,
-    hints_in,
-    hints_of,
-    labels_of,
-    name_all,
-)
 from cfs_model.tools.size.reader.series import (
     MAX_BYTES,
     MAX_CELLS,
     MAX_TIMES,
-    MAX_VALUES,
     ExportError,
     Series,
     UsageTable,
     check_size,
 )
 from cfs_model.tools.size.reader.units import (
+    NAME_THEM,
     check_cells,
     check_plain_cores,
     in_millicores,
@@ -41,6 +35,11 @@ from cfs_model.tools.size.reader.units import (
 )
 
 NOT_TEXT = "it is binary, or not UTF-8 text; save it as CSV in UTF-8"
+EMPTY, UNWANTED = "it is empty", "not asked for"
+IDENTITY = ("cluster", "namespace", "pod", "container")
+KINDS = ("__name__", "metric", "series", "heading")  # say what was measured
+# These differ between two series of one container, after a restart or if it is scraped twice.
+INCIDENTAL = {"id", "uid", "image", "instance", "job", "service", "endpoint", "node", "unit"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +47,18 @@ class Reading:
     """How a file was understood."""
 
     units: tuple[str, ...]  #: Each unit that was used, and why.
-    left_out: dict[str, str]  #: The series that are not pods, each with the reason.
+    left_out: dict[str, str]  #: The columns and series that were not read, each with the reason.
     doubts: tuple[str, ...]  #: What may have been misunderstood.
+
+
+class Parsed(NamedTuple):
+    """Each series holds millicores for the times from its start. A gap is NaN."""
+
+    seconds: list[float]
+    usage: dict[str, "array[float]"]
+    starts: dict[str, int]
+    labels: dict[str, dict[str, str]]
+    reading: Reading
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
@@ -72,23 +81,18 @@ def check_bytes(count: int) -> None:
     check_size(math.ceil(count / 2**20), MAX_BYTES // 2**20, "MB")
 
 
-def parse_usage(
-    text: str | bytes, unit: str | None, pods: str | Iterable[str] | None
-) -> tuple["array[float]", dict[str, "array[float]"], Reading]:
-    """Times in seconds, and each pod's millicores at those times. A gap is NaN."""
+def parse_usage(text: str | bytes, unit: str | None, pods: str | Iterable[str] | None) -> Parsed:
     if not isinstance(unit, str | None):
         raise ValueError(f"unit must be text, like 'cores', not {type(unit).__name__}")
     scale_of(unit or "cores")
     patterns, table = as_patterns(pods), parse(text)
-    check_size(sum(len(known(series)) for series in table.series), MAX_VALUES, "values")
     name_all(table.series)
-    chosen = choose(table, patterns, in_percent="percent" in (unit or ""))
-    if not chosen:
+    if not (chosen := choose(table, patterns)):
         raise ExportError(why_nothing(table))
     units = convert(chosen, table, unit)
-    seconds, use = align(chosen, table.cautions)
-    table.cautions += mixtures(chosen)
-    return seconds, use, Reading(units, table.left_out, tuple(dict.fromkeys(table.cautions)))
+    samples = align(chosen, table.cautions)
+    reading = Reading(units, table.left_out, tuple(dict.fromkeys(table.cautions)))
+    return Parsed(*samples, {series.name: series.labels for series in chosen}, reading)
 
 
 def as_patterns(pods: object) -> list[str] | None:
@@ -105,8 +109,7 @@ def parse(text: str | bytes) -> UsageTable:
         raise ValueError(f"text must be a file's text or bytes, not {type(text).__name__}")
     check_bytes(len(text))
     data = text.encode(errors="replace") if isinstance(text, str) else bytes(text)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    encoding = "utf-16" if is_wide else "utf-8-sig"
+    encoding = json.detect_encoding(data)  # by its byte-order mark, or else UTF-8
     head = data[:100_000].decode(encoding, errors="replace")
     if "\0" in head.strip("\0"):
         raise ValueError(NOT_TEXT)
@@ -117,25 +120,86 @@ def parse(text: str | bytes) -> UsageTable:
     try:
         if start := START.search(head[:4000]):
             return parse_json(data.decode(encoding), start.start())
-        return parse_csv(data if is_wide else data.rstrip(b"\0"), encoding)
+        return parse_csv(data, encoding)
     except UnicodeError:
         raise ValueError(NOT_TEXT) from None
+
+
+def name_all(everything: list[Series]) -> None:
+    """Name each series by its pod, and by as little else as tells it from the others.
+
+    What is left of that name, besides the labels of `IDENTITY`, becomes the label `series`.
+    """
+    by_container, taken = defaultdict(list), Counter[str]()
+    for series in everything:
+        by_container[tuple(map(series.labels.get, IDENTITY))].append(series)
+    kinds, places = differing(everything, KINDS), differing(everything, IDENTITY)
+    for (_, _, pod, _), twins in by_container.items():
+        keys = {key for series in twins for key in series.labels} - {*IDENTITY, *INCIDENTAL}
+        keys = {*kinds, *differing(twins, keys - {"name"})} if pod else keys
+        for series in twins:
+            series.labels["series"] = " ".join(filter(None, map(series.labels.get, sorted(keys))))
+            shown = [key for key in IDENTITY if key in places or key == "pod"] + ["series"]
+            name = "/".join(filter(None, map(series.labels.get, shown))) or "usage"
+            taken[name] += 1
+            series.name = name if taken[name] == 1 else f"{name} (series {taken[name]})"
+
+
+def differing(among: list[Series], keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if len({series.labels.get(key) for series in among}) > 1]
+
+
+def choose(table: UsageTable, patterns: list[str] | None) -> list[Series]:
+    """No series is left out for its name. One that `patterns` names in full is always read."""
+
+    def matches(series: Series, pattern: str) -> bool:
+        names = series.name, series.heading, series.labels.get("pod", "")
+        return any(name == pattern or fnmatchcase(name, pattern) for name in filter(None, names))
+
+    for pattern in patterns or ():
+        if not any(matches(series, pattern) for series in table.series):
+            names = ", ".join(repr(series.name[:60]) for series in table.series[:10])
+            raise ValueError(f"no series matches {pattern!r}; there are {names}")
+    chosen = []
+    for series in table.series:
+        if not any(series.marks) and all(map(math.isnan, series.numbers)):
+            if series.heading or "heading" not in series.labels:  # a trailing comma is no series
+                table.left_out[series.name] = EMPTY
+        elif patterns and not any(matches(series, pattern) for pattern in patterns):
+            table.left_out[series.name] = UNWANTED
+        elif series.has("bytes") or series.unit == "bytes":
+            table.left_out[series.name] = "its unit is bytes"
+        else:
+            chosen.append(series)
+            if series.name not in (patterns or ()):
+                check_not_counter(series)
+    return chosen
+
+
+def check_not_counter(series: Series) -> None:
+    """A counter falls only when its container restarts."""
+    in_order = sorted(zip(series.times, series.numbers, strict=True), key=itemgetter(0))
+    steps = Counter((b > a) - (b < a) for (_, a), (_, b) in pairwise(in_order))
+    if steps[1] >= max(20, 30 * steps[-1]) and not any(series.marks):
+        raise ExportError(
+            f"{series.name[:80]!r} only grows, like a counter of CPU seconds or a column of row "
+            f"numbers; export the counter's rate(), or {NAME_THEM}"
+        )
 
 
 def why_nothing(table: UsageTable) -> str:
     if not table.left_out:
         return "it holds no usage; check that the query matches some pods, and gives their cores"
     reasons = "; ".join(f"{name[:80]!r}: {why}" for name, why in list(table.left_out.items())[:5])
-    return f"no series is a pod's CPU usage ({reasons}). If that is wrong, {NAME_THEM}"
+    return f"no series is a pod's CPU usage ({reasons})"
 
 
 def convert(pods: list[Series], table: UsageTable, given: str | None) -> tuple[str, ...]:
     """Turn the numbers into millicores. Returns the units that they had."""
-    title, units = hints_in(f"; {table.title}"), set()
-    if title.meaning == OTHER and "cpu" not in table.title.lower():
-        table.cautions.append("The lines above the header suggest that this is not CPU usage.")
-    titled = title.unit if title.unit != "cores" else None  # "a node of 8 cores" says nothing
-    stated = {series: hints_of(series).unit or titled for series in pods}
+    titled = (
+        table.title_unit if table.title_unit not in ("cores", "bytes") else None
+    )  # as in "a node of 8 cores"
+    stated, units = {series: series.unit or titled for series in pods}, set()
     some_show_cores = any(shows_cores(series) for series in pods if not stated[series])
     for series in pods:
         unit, found = given or stated[series], units_in(series)
@@ -154,54 +218,33 @@ def convert(pods: list[Series], table: UsageTable, given: str | None) -> tuple[s
 
 def align(
     pods: list[Series], cautions: list[str]
-) -> tuple["array[float]", dict[str, "array[float]"]]:
-    """Put all pods on one axis of time. A time that a series repeats is repeated there."""
-    rows: dict[float, int] = {}
-    for before, series in pairwise([Series("", {}), *pods]):
-        if series.times == before.times:
-            continue
-        counts = Counter(series.times)
-        if repeated := len(series.times) - len(counts):
-            if series.labels and repeated > max(0.1 * len(series.times), 1):
-                raise ValueError(
-                    f"{series.name[:80]!r} has several values at one time; export one series for "
-                    "each pod, or add the column that tells them apart"
-                )
-            cautions.append(
-                "Some times repeat, and each row counts. Are several pods in one column?"
-            )
-        rows.update({time: count for time, count in counts.items() if count > rows.get(time, 0)})
-        check_size(len(rows), MAX_TIMES, "times")
-    check_size(sum(rows.values()), MAX_TIMES, "times")
-    check_size(sum(rows.values()) * len(pods), MAX_CELLS, "pods times distinct times")
-    times = sorted(rows)
-    seconds = array("d", (time for time in times for _ in range(rows[time])))
-    first_row = dict(zip(times, accumulate((rows[t] for t in times), initial=0), strict=False))
-    use = {}
+) -> tuple[list[float], dict[str, "array[float]"], dict[str, int]]:
+    """Put all series on one axis of time. Each takes up only its own lifetime."""
+    distinct = set[float]()
     for series in pods:
-        if series.times == seconds:
-            use[series.name] = series.numbers
-            continue
-        column, seen = array("d", [math.nan]) * len(seconds), Counter[float]()
-        for time, number in zip(series.times, series.numbers, strict=True):
-            column[first_row[time] + seen.get(time, 0)] = number
-            seen[time] = seen.get(time, 0) + 1
-        use[series.name] = column
-    return seconds, use
+        distinct.update(series.times)
+        check_size(len(distinct), MAX_TIMES, "times")
+    seconds, usage, starts, cells = sorted(distinct), {}, {}, 0
+    for series in pods:
+        at = by_time(series, cautions)
+        first, last = bisect_left(seconds, min(at)), bisect_left(seconds, max(at))
+        check_size(cells := cells + last - first, MAX_CELLS, "values and gaps")
+        usage[series.name] = array("d", [at.get(t, math.nan) for t in seconds[first : last + 1]])
+        starts[series.name] = first
+    return seconds, usage, starts
 
 
-def mixtures(pods: list[Series]) -> list[str]:
-    """One request is for one container of one workload."""
-    labels = [labels_of(series) for series in pods]
-    names = [each.get("pod", series.name) for series, each in zip(pods, labels, strict=True)]
-    kinds: dict[str, set[str | None]] = {
-        "workloads": {name.split("-")[0] for name in names if POD_NAME.fullmatch(name[:300])},
-        "containers": {each.get("container") for each in labels},
-        "namespaces": {each.get("namespace") for each in labels},
-    }
-    mixed = [kind for kind, found in kinds.items() if len(found) > 1]
-    if mixed:
-        return [f"The series seem to be of several {mixed[0]}, and each needs its own request."]
-    if len(set(names)) < len(names):
-        return ["A pod has several series. They were not added up: if they are parts, sum by pod."]
-    return []
+def by_time(series: Series, cautions: list[str]) -> dict[float, float]:
+    """A time comes twice where exports overlap, and in the hour after the clocks go back."""
+    at, clashes = dict[float, float](), 0
+    for time, number in zip(series.times, series.numbers, strict=True):
+        if number >= 0 and at.setdefault(time, number) != number:
+            at[time], clashes = max(at[time], number), clashes + 1
+    if clashes > max(0.1 * len(at), 1):
+        raise ValueError(
+            f"{series.name[:80]!r} has several values at one time; put the date and the time "
+            "of day into one column, and give the column that names the pods the heading pod"
+        )
+    if clashes:
+        cautions.append("Some times come twice. The larger value was used.")
+    return at

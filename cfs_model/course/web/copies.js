@@ -1,5 +1,5 @@
 // Buttons that copy a text. It is also shown, since a browser may refuse its clipboard.
-import { button, html } from "../../web/dom.js";
+import { button, html } from "./dom.js";
 
 /** @param {Record<string, () => string>} texts By the words on each button. */
 export function copyButtons(texts) {
