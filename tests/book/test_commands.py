@@ -18,6 +18,7 @@ COMMANDS = [(name, command) for name, chapter in BOOK.items() for command in cha
 @pytest.mark.parametrize("chapter", BOOK)
 def test_every_command_was_run_and_showed_what_the_text_expects(chapter):
     lines = [line for line in stored_commands() if line["chapter"] == chapter and line["in_book"]]
+    lines = [line for line in lines if line["command"] not in NOT_RUN]
     wanted = [command for command in BOOK[chapter].commands if command not in NOT_RUN]
     assert sorted(line["command"] for line in lines) == sorted(wanted), __doc__
     for line in lines:

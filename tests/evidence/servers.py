@@ -185,7 +185,7 @@ def control_plane(controllers: tuple[str, ...] = CONTROLLERS) -> Iterator[Server
                 --initial-cluster=default={peer}""")
             start(f"""kube-apiserver --etcd-servers={etcd}
                 --bind-address={HOST} --secure-port={port}
-                --advertise-address={HOST} --endpoint-reconciler-type=none
+                --advertise-address={HOST} --endpoint-reconciler-type=none --allow-privileged=true
                 --tls-cert-file=tls.crt --tls-private-key-file=tls.key
                 --token-auth-file=tokens.csv --anonymous-auth=false --authorization-mode=RBAC
                 --service-account-key-file=accounts.key

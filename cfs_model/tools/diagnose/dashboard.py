@@ -51,7 +51,7 @@ class Dashboard:
         if self.parallelism is not None:
             check_count("parallelism", self.parallelism, most=MOST_CPUS)
         if self.p50_ms and self.p99_ms and self.p99_ms < self.p50_ms:
-            raise ArgumentError("p99_ms", "cannot be less than p50. Are they in the same unit?")
+            raise ArgumentError("p99_ms", "cannot be less than p50. Check their units")
         if self.usage and self.limit and self.usage > 1.05 * self.limit:
             problem = "is above the limit, which cannot be. Give both for one container of one pod"
             raise ArgumentError("usage", problem)

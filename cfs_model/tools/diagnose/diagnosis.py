@@ -52,7 +52,8 @@ def diagnose(
     board = Dashboard(*numbers, parallelism, pressure, pod_throttled)
     limits = limits_to_try(board, try_limits)
     seen = observed(board)
-    closest = fit(seen, progress) if seen else []
+    # No HTTP request finishes sooner than its own CPU time, and GC is never most of the usage.
+    closest = fit(seen, progress) if seen and seen.usage / seen.rate < 3 * seen.p99_ms else []
     matches, predictions, gain = best_matches(closest), [], None
     if seen and matches:
         for done, each in enumerate(limits):

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from cfs_model.tools.cli.progress import Progress
-from cfs_model.tools.diagnose.services import PERIOD_MS, Candidate, Graphs, run
+from cfs_model.tools.diagnose.services import PERIOD_MS, Graphs, Simulated, run
 
 CLUMPS = (0.05, 0.2, 0.4, 0.7, 1, 2, 3, 4, 6, 8, 12, 18, 27, 40, 60, 100, 200, 400, 1000, 3000)
 GC_SIZES = (0.6, 1, 1.5, 2.2, 3.3, 5, 9, 20)  # in quotas
@@ -40,22 +40,22 @@ class Observed:
 
 class Match(NamedTuple):
     distance: float  # from the dashboard
-    service: Candidate
+    service: Simulated
     extra_wait_ms: float  # which makes its p50 equal to the dashboard's
     p99_ms: float
 
 
-def traffic(seen: Observed, clump: float, gc_share: float = 0) -> Candidate:
+def traffic(seen: Observed, clump: float, gc_share: float = 0) -> Simulated:
     """The HTTP requests of a service in which GC causes this share of the throttled periods."""
     # A period that GC fills uses the whole quota, and that usage is not the traffic's.
     filled = min(gc_share * seen.throttled / 100, 0.9)
     gc_usage = min(filled * (seen.limit - seen.usage) / (1 - filled), 0.6 * seen.usage)
     work_ms = (seen.usage - max(gc_usage, 0)) / seen.rate
     wait_ms = min(max(seen.p50_ms - work_ms, 0), LONGEST_WAIT_MS)
-    return Candidate(seen.rate, work_ms, wait_ms, seen.parallelism, clump)
+    return Simulated(seen.rate, work_ms, wait_ms, seen.parallelism, clump)
 
 
-def candidates(seen: Observed) -> Iterator[Candidate]:
+def candidates(seen: Observed) -> Iterator[Simulated]:
     """Throttling comes from bursts of traffic, from GC bursts, or from some of each."""
 
     def is_throttled_more(clump: float) -> bool:
@@ -67,7 +67,7 @@ def candidates(seen: Observed) -> Iterator[Candidate]:
     enough = bisect_left(clumps, True, key=is_throttled_more)
     for clump in sorted({1, *clumps[max(enough - 2, 0) : enough + 1]}):
         yield traffic(seen, clump)
-    if not seen.throttled:
+    if not seen.throttled or seen.usage > 0.9 * seen.limit:  # there is no room for GC to show
         return
 
     near = clumps[max(enough - 1, 0)]
@@ -85,7 +85,7 @@ def candidates(seen: Observed) -> Iterator[Candidate]:
         )
 
 
-def with_enough_gc(service: Candidate, seen: Observed) -> Candidate | None:
+def with_enough_gc(service: Simulated, seen: Observed) -> Simulated | None:
     """The service with as many GC bursts as give it the dashboard's share of throttled periods."""
     dense = service.with_dense_gc(seen.limit)
 
@@ -98,7 +98,7 @@ def with_enough_gc(service: Candidate, seen: Observed) -> Candidate | None:
     return None
 
 
-def compare(service: Candidate, seen: Observed) -> Match:
+def compare(service: Simulated, seen: Observed) -> Match:
     graphs = service.graphs(seen.limit)
     extra_wait_ms = max(seen.p50_ms - graphs.latency_ms(50), -service.wait_ms)
     p50, p99 = (graphs.latency_ms(percentile) + extra_wait_ms for percentile in (50, 99))

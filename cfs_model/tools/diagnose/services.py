@@ -20,6 +20,7 @@ from cfs_model.rules.kubelet.translation import PERIOD_US
 PERIOD_MS = PERIOD_US / 1000
 POOL = 1000  # threads, so many that no HTTP request waits for one
 CALM_REQUESTS, GC_REQUESTS = 2000, 500  # in a run with no GC bursts, and in a run with them
+MOST_PERIODS_EACH = 2  # or the run is cut short
 VARIATION = 0.33  # of the CPU time of an HTTP request: its standard deviation, over its mean
 MOST_RATE, MOST_USAGE = 40, 500  # a busier service is scaled down to about these
 
@@ -53,7 +54,7 @@ class Graphs(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Simulated:
     """HTTP requests that wait between two halves of their work, and a garbage collector."""
 
     rate: float
@@ -81,10 +82,10 @@ class Candidate:
         share = dense.gc_every_ms / self.gc_every_ms
         return run(self.without_gc(), limit).mixed_with(run(dense, limit), share)
 
-    def without_gc(self) -> "Candidate":
-        return Candidate(self.rate, self.work_ms, self.wait_ms, self.parallelism, self.clump)
+    def without_gc(self) -> "Simulated":
+        return Simulated(self.rate, self.work_ms, self.wait_ms, self.parallelism, self.clump)
 
-    def with_dense_gc(self, limit: float | None) -> "Candidate":
+    def with_dense_gc(self, limit: float | None) -> "Simulated":
         """Each GC burst comes soon after the service has recovered from the one before."""
         spare = min(limit or math.inf, 1000 * self.parallelism) - self.traffic_usage
         recovery_ms = self.gc_ms / min(self.gc_threads, max(spare, 1) / 1000)
@@ -105,11 +106,13 @@ class Candidate:
 
 
 @lru_cache(maxsize=256)
-def run(service: Candidate, limit: float | None) -> Graphs:
+def run(service: Simulated, limit: float | None) -> Graphs:
     scale = service.parallelism / service.cpus
     requests = GC_REQUESTS if service.gc_ms else CALM_REQUESTS
     # In sparse traffic, most of the effort goes into the periods, and not into the HTTP requests.
-    seconds = requests / (service.rate / service.batch + (2 if service.gc_ms else 0))
+    busy_periods = service.traffic_usage / min(limit or math.inf, 1000) * 1000 / PERIOD_MS
+    periods = 1000 / PERIOD_MS if service.gc_ms else min(busy_periods + 2 * service.rate, 10)
+    seconds = requests / max(service.rate / service.batch, periods / MOST_PERIODS_EACH)
     collector = None
     if service.gc_ms:
         every_ms, threads = service.gc_every_ms, math.ceil(service.gc_threads / scale)
@@ -136,7 +139,7 @@ def run(service: Candidate, limit: float | None) -> Graphs:
 
 
 def arrivals_and_work(
-    service: Candidate, seconds: float, work_ms: float
+    service: Simulated, seconds: float, work_ms: float
 ) -> tuple[list[float], list[float]]:
     """Both are random. Batches arrive more evenly, and differ less, than their HTTP requests."""
     draw, clump = random.Random(0), service.clump / service.batch

@@ -120,7 +120,7 @@ def test_nothing_is_written_if_one_file_exists(tmp_path, capsys):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-@pytest.mark.parametrize(("chapters", "copies"), [("15", 1), ("19", 1), ("4", 0), ("4", 10**9)])
+@pytest.mark.parametrize(("chapters", "copies"), [("15", 1), ("99", 1), ("4", 0), ("4", 10**9)])
 def test_impossible_worksheets(tmp_path, chapters, copies):
     assert worksheet(tmp_path / "out", chapters, copies) == 2
     assert not (tmp_path / "out").exists()

@@ -192,7 +192,7 @@ def test_a_link_may_end_a_sentence(end):
 def test_an_offer_leaves_room_for_the_neighbours():
     link = "request=100m&target=21ms&neighbours=1&their-request=7900m"
     fields = dict(parse_qsl(link)) | offered(link)["fields"]
-    assert view(urlencode(fields))["figures"]["p99"] == "20 ms"
+    assert view(urlencode(fields))["cautions"][0].startswith("It meets the target")
 
 
 def test_each_section_is_in_its_chapter():

@@ -21,6 +21,10 @@ NOT_RUN = {
     "kubectl top node my-node": NO_METRICS,
     "kubectl top pods --all-namespaces --sort-by=cpu": NO_METRICS,
     "kubectl exec web -- python3 /tmp/cfs-model.pyz measure": "the node's one image has no Python",
+    "kubectl get --raw /api/v1/nodes/my-node/proxy/metrics/cadvisor \\\n"
+    """  | grep -E '^container_(cpu|spec_cpu|pressure_cpu).*pod="my-pod"'""": (
+        "the API server does not proxy to a node on a loopback address"
+    ),
 }
 
 
@@ -149,7 +153,6 @@ IN_THE_BOOK = {
             "100 * rate", r'"orders-1", container="app"} ([\d.]+)', figures=lambda p: 50 < p <= 101
         ),
         Shows("get deploy", r"\Aapp 200m\n\Z"),
-        Shows("metrics/cadvisor", r'cfs_throttled_seconds_total{container="my-container"'),
     ],
 }
 

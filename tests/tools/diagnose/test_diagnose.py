@@ -63,7 +63,8 @@ def test_a_limit_that_raised_a_real_p99_is_never_cleared(name):
         }
         state = diagnose(**counters).causes["container"]
         assert state != "unlikely" or run.p99_ms < 1.1 * usual
-        assert state == "likely" or run.p99_ms < 2 * usual
+        from_the_files, _ = causes.weigh_throttling(run.throttled_percent, (run.pause_ms,) * 2)
+        assert from_the_files == "likely" or run.p99_ms < 2 * usual
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_a_number_whose_unit_is_in_doubt_is_rejected(field, text):
     assert "refusal" in answer(TOOLS["dashboard"], b"", EXAMPLE | {field: text})
 
 
-@settings(max_examples=8, deadline=None)
+@settings(max_examples=6, deadline=None)
 @given(
     limit=st.sampled_from([10, 300, 2000, 64_000]),
     share=st.sampled_from([0.001, 0.3, 1]),

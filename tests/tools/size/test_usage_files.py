@@ -172,6 +172,8 @@ SAME = {
     .replace("\n", "\nproject_id,x,x\npod_name,web-0,web-1\n", 1),
     "Grafana's labels": wide({'{pod="web-0"}': A, '{pod="web-1"}': B}),
     "Grafana's rows": long(["Time", "Series", "Value"], {("web-0",): B, ("web-1",): A}),
+    "no units": wide({"a": A}).replace("\n", "\n,-\n", 1),
+    "a gap first": long(["time", "pod", "value"], {("b",): ["NaN", *B[1:]], ("a",): A}),
     "unit in the title": "CPU use in millicores\n" + wide({"a": MILLI}),
     "joined files": (wide({"a": A}).encode("utf-8-sig") * 2),
     "prompt": "$ cat usage.csv\n" + wide({"a": A}),

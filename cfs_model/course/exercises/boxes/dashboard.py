@@ -1,8 +1,10 @@
 """The box for a dashboard's numbers: `cfs-model diagnose`, and the way on to the playground."""
 
 import math
+import re
 from typing import Any
 
+from cfs_model.client.arguments import ArgumentError
 from cfs_model.course.figures.playground.setting import FIELDS
 from cfs_model.course.figures.scenes.diagnosis_map import lit
 from cfs_model.tools.cli.progress import Progress, silent
@@ -21,11 +23,23 @@ def read_fields(progress: Progress = silent, **fields: str) -> Diagnosis:
             given[each.argument] = each.read(text) if (text := fields[each.option]) else None
         except ValueError as error:
             raise ValueError(f"{each.label}: {error}") from None
-    return diagnose(**given, progress=progress)
+    try:
+        return diagnose(**given, progress=progress)
+    except ArgumentError as error:
+        label = next(each.label for each in NUMBERS if each.argument == error.argument)
+        raise ValueError(f"“{label}” {error.problem}.") from None
 
 
 def picture(found: Diagnosis) -> dict[str, Any]:
-    return lit(found.signs) | {"advice": "\n\n".join(details(found)), "playground": link_to(found)}
+    signs = {key: s._replace(reading=with_labels(s.reading)) for key, s in found.signs.items()}
+    advice = with_labels("\n\n".join(details(found)))
+    return lit(signs) | {"advice": advice, "playground": link_to(found)}
+
+
+def with_labels(text: str) -> str:
+    """The page has fields where the command has options."""
+    labels = {f"--{each.option}": f"“{each.label}”" for each in NUMBERS}
+    return re.sub(r"--[\w-]+", lambda option: labels[option[0]], re.sub(r" \(--.*?\)", "", text))
 
 
 def link_to(found: Diagnosis) -> str | None:

@@ -112,7 +112,7 @@ def own_cause(s: Setting, seed: int) -> Cause:
     longest = s.work * (1.5 if s.load == "traffic" else 1)
     own = f"the largest {'HTTP request' if s.load == 'traffic' else 'task'} needs "
     own += f"{duration(longest)} of CPU time" + f" and waits {duration(s.wait)}" * (s.wait > 0)
-    if p99 <= NEAR * longest + s.wait:
+    if p99 <= NEAR * (longest + s.wait):
         return Cause("none", f"Nothing slows the pod: {own}.", "causes")
     if s.gc and figures(replace(s, gc=None), seed).p99 * NEAR < p99:
         return Cause("gc", f"The GC bursts slow the pod, even with no limit: {own}.", "causes")

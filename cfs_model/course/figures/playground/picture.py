@@ -22,7 +22,7 @@ def window_of(s: Setting) -> Window:
     load, latencies = load_of(s, 0), figures(s, 0).first_latencies
     job = latencies.index(max(latencies)) if latencies and s.load == "traffic" else 0
     arrival = load.arrivals_ms[job] if isinstance(load, Traffic) else 0
-    start = arrival // PERIOD_MS * PERIOD_MS
+    start = 0 if s.gc and arrival < 2000 else arrival // PERIOD_MS * PERIOD_MS  # GC starts at 0
     needed = arrival - start + 1.15 * latencies[job] if latencies else 500
     per_ms = s.rate / 1000 if s.load == "traffic" else 1 / s.every
     lengths = [LENGTHS[0], *(ms for ms in LENGTHS[1:] if ms * per_ms <= MOST_JOBS)]

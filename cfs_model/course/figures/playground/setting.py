@@ -15,7 +15,7 @@ from cfs_model.tools.size.latency_report import recorded_kernel
 LONGEST_LINK = 2000
 PINNED = "vs."
 LOADS = {"busy": "Always busy", "periodic": "A periodic task", "traffic": "HTTP requests"}
-COLLECTORS = {"concurrent": "Runs beside the HTTP requests", "stop": "Stops the world"}
+COLLECTORS = {"concurrent": "Concurrent", "stop": "Stops the world"}
 KERNELS = {"6.12": "Before 7.3", "7.3": "7.3"}
 NOTHING = ("", "none", "no", "no limit", "unlimited", "max", "unset", "-")
 

@@ -41,6 +41,7 @@ LABELS = (
     "__name__",
     "unit",
 )
+TIME_HEADING = re.compile("time|date", re.IGNORECASE)
 GRAFANA_LABEL = re.compile(r'\b(\w+)="([^"]*)"')  # in a heading, between braces
 GOOGLE_LABEL = re.compile(r"\.(pod|container|namespace|cluster)_name:(.*?)(?=\.\w+:|$)")
 
@@ -103,7 +104,7 @@ def find_table(data: bytes, encoding: str) -> tuple[str, list[Row], int, int]:
                 if (
                     times
                     and len(cells) > 1
-                    and (is_data(cells, times[0]) or is_below_header(above, cells))
+                    and (is_data(cells, times[0]) or is_below_header(above, times[0]))
                 ):
                     return delimiter, above, line, min(times, key=lambda i: is_amount(cells[i]))
                 above.append((line, cells))
@@ -117,13 +118,13 @@ def is_data(cells: list[str], time: int) -> bool:
     return any(is_amount(cell) for column, cell in enumerate(cells) if column != time)
 
 
-def is_below_header(above: list[Row], cells: list[str]) -> bool:
-    """The first row of data may hold nothing but a time."""
-    return (
-        bool(above)
-        and len(above[-1][1]) == len(cells)
-        and all(above[-1][1][1:])
-        and all(cell.lower() in MISSING for cell in cells[1:])
+def is_below_header(above: list[Row], time: int) -> bool:
+    """The first row of data may have no amount in it."""
+    return any(
+        TIME_HEADING.search(cell)
+        for _, cells in above[-1:]
+        for cell in cells[time : time + 1]
+        if cells[1:]
     )
 
 
@@ -132,9 +133,7 @@ def find_layout(above: list[Row], sample: list[Row], time: int, table: UsageTabl
     rows = [cells for _, cells in above if len(cells) > max(time, 1)]
     if rows and is_data(rows[-1], time) and not re.search(r"(?i)time|date|^$|_", rows[-1][time]):
         raise ValueError(not_a_time(above[-1][0], rows[-1][time]))
-    units = (
-        rows.pop() if rows[1:] and any(map(unit_in_cell, rows[-1])) and is_units(rows, time) else []
-    )
+    units = rows.pop() if rows[1:] and is_second_header(*rows[-2:], time) else []
     starts = [i for i, cells in enumerate(rows) if cells[0] == "TimeSeries ID"] or [len(rows) - 1]
     header, *label_rows = rows[starts[0] :] or [[""] * len(sample[0][1])]
     titles = [cells for _, cells in above][: len(above) - len(label_rows) - 1 - bool(units)]
@@ -163,7 +162,12 @@ def find_layout(above: list[Row], sample: list[Row], time: int, table: UsageTabl
             given = {label_name(row[0]): row[column] for row in label_rows if row[column:]}
             given = {key: value for key, value in given.items() if key in LABELS}
             given |= {"heading": ""} if "pod" in given else {}
-            unit = {"unit": units[column]} if units[column:] and units[column] else {}
+            below = "".join(units[column : column + 1])
+            unit = (
+                {"unit" if unit_in_cell(below) else "metric": below}
+                if below.lower() not in MISSING
+                else {}
+            )
             layout.values[column] = (
                 labels_in(heading[:2000] or f"(column {column + 1})") | given | unit
             )
@@ -183,10 +187,13 @@ def unit_in_cell(cell: str) -> str | None:
     return unit_in(f"({cell.strip('()[]')})")
 
 
-def is_units(rows: list[list[str]], time: int) -> bool:
+def is_second_header(upper: list[str], lower: list[str], time: int) -> bool:
     """A row of units stands under a complete header, and does not name the column of times."""
-    is_complete = sum(map(bool, rows[-2])) >= sum(map(bool, rows[-1]))
-    return is_complete and not re.search(r"(?i)time|date", rows[-1][time])
+    is_complete = sum(map(bool, upper)) >= sum(map(bool, lower))
+    has_units = any(map(unit_in_cell, lower)) or bool(
+        TIME_HEADING.search(upper[time]) and upper[0] != "TimeSeries ID"
+    )
+    return is_complete and has_units and not TIME_HEADING.search(lower[time])
 
 
 def read_rows(rows: Iterator[Row], layout: CsvLayout) -> list[Series]:
@@ -232,7 +239,9 @@ def new_series(layout: CsvLayout, labels: dict[str, str]) -> list[Series]:
     found = []
     for column, own in layout.values.items():
         heading, given = layout.header[column], own | labels
-        if len(layout.values) == 1 and labels.keys() - {"unit"}:
+        if sum(bool(layout.header[each]) for each in layout.values) <= 1 and labels.keys() - {
+            "unit"
+        }:
             del given["heading"]
         unit = unit_in_cell(given["unit"]) if given.get("unit") else unit_in(heading)
         found.append(Series(heading, given, unit))
