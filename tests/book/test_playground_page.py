@@ -27,7 +27,7 @@ def test_the_default_and_the_presets_need_no_python(visit):
     expect_answer(page, "")
     expect(page.get_by_text("throttled for 87.5 ms")).to_be_visible()
     for title, link in PRESETS.items():
-        page.get_by_label("An incident").select_option(label=title)
+        page.get_by_label("Examples").select_option(label=title)
         expect_answer(page, link)
     assert not page.evaluate("performance.getEntries().some(e => e.name.includes('_python'))")
 

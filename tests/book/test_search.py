@@ -42,14 +42,14 @@ FIRST = {  # a query, and the pages that may come first
     "qos class": "01",
     "why is my pod throttled?": "05 06 12 intro",
     "should I set cpu limits": "13 limits",
-    "container_cpu_cfs_throttled_periods_total": "12",
-    "cfs_throttled_periods": "12",
+    "container_cpu_cfs_throttled_periods_total": "12 slow",
+    "cfs_throttled_periods": "12 slow",
     "evictoin": "11",
     "thrott": "05 06",
     "throtled": "05 06",
     "remove cpu limits": "08 13 limits",
     "high latency": "06 12",
-    "cpu.stat no such file": "12",
+    "cpu.stat no such file": "12 slow",
     "cheat sheet": "cheat_sheet",
     'Error from server (Forbidden): error when creating "pod.yaml": pods "api-7d9f" is forbidden: '
     "exceeded quota: compute, requested: limits.cpu=2, used: limits.cpu=7, limited: limits.cpu=8": (

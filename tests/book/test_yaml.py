@@ -19,7 +19,7 @@ INVALID = {"unknown-field", "invalid", "request-above-limit", "empty-value"}
 BLOCKS = [
     pytest.param(block, id=f"{path.stem}-{number}")
     for path in [*CHAPTERS, *sorted(ROOT.glob("book/*.md"))]
-    if path.stem != "classroom"  # its YAML is for the Helm chart of JupyterHub
+    if path.stem not in ("classroom", "slow")  # their YAML is for Helm charts and Prometheus
     for number, block in enumerate(re.findall(r"^```yaml\n(.*?)^```", prose(path), re.M | re.S))
 ]
 

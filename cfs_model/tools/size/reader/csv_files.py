@@ -133,7 +133,7 @@ def find_layout(above: list[Row], sample: list[Row], time: int, table: UsageTabl
     rows = [cells for _, cells in above if len(cells) > max(time, 1)]
     if rows and is_data(rows[-1], time) and not re.search(r"(?i)time|date|^$|_", rows[-1][time]):
         raise ValueError(not_a_time(above[-1][0], rows[-1][time]))
-    units = rows.pop() if rows[1:] and is_second_header(*rows[-2:], time) else []
+    units = rows.pop() if rows[1:] and is_second_header(rows[-2], rows[-1], time) else []
     starts = [i for i, cells in enumerate(rows) if cells[0] == "TimeSeries ID"] or [len(rows) - 1]
     header, *label_rows = rows[starts[0] :] or [[""] * len(sample[0][1])]
     titles = [cells for _, cells in above][: len(above) - len(label_rows) - 1 - bool(units)]
