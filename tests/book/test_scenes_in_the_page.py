@@ -241,7 +241,7 @@ def test_the_reader_picks_victims(visit):
 
 def test_a_mystery_is_judged(visit):
     figure = visit(chapter(12)).locator("#scene-diagnosis-mysteries")
-    figure.get_by_role("button", name="Its own limit").click()
+    figure.get_by_role("button", name="The container's limit").click()
     expect(figure.locator("figcaption")).to_contain_text(
         "Not that one. Likely: too small a CPU request"
     )
