@@ -37,7 +37,7 @@ def test_typing_comparing_and_copying(visit, site):
     page.locator("[name=load]").select_option("traffic")
     for label, typed in {
         "CPU limit": "0,75",
-        "Arriving together": "6",
+        "Requests per burst": "6",
         "Busy neighbours": "2",
     }.items():
         page.get_by_label(label).fill(typed)
