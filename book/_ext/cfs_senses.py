@@ -55,6 +55,8 @@ SENSES = {
     "CPU burst": [Sense(r"cpu burst|cpu\.max\.burst"), Sense("burst", (), cue=OF_SAVED_QUOTA)],
     "CPU utilization": [Sense("(?:cpu )?utilization", [14, 18], cue="HPA")],
     "Demand": [Sense("demand(?! limits)", [14, 18], unless="on demand")],
+    "JIT compiler": [Sense("JIT(?: compil(?:er|ation))?")],
+    "Stop the world": [Sense("stops? the world")],
     "Deployment": [Sense("Deployments?")],
     "Downward API": [Sense("downward api")],
     "Eviction": [

@@ -137,3 +137,10 @@ class Traffic:
 
 
 Load = Busy | Periodic | Traffic
+RUNTIME_FIELDS = "wait_ms", "parallelism", "background", "stop_the_world"
+
+
+def most_running(threads: int, background: Periodic | None, parallelism: int | None) -> int:
+    """The most threads of a load that can want a CPU at once."""
+    threads += background.threads if background else 0
+    return min(threads, parallelism or threads)

@@ -3,13 +3,13 @@
 import platform
 import sys
 
-from tests.evidence import bench_book, bench_cluster, bench_model, bench_page
+from tests.evidence import bench_book, bench_cluster, bench_model, bench_page, bench_tools
 
 
 def main():
     print(f"Python {platform.python_version()} on {platform.machine()}\n")
     missed = 0
-    modules = bench_cluster, bench_model, bench_book, bench_page
+    modules = bench_cluster, bench_model, bench_tools, bench_book, bench_page
     for measure in (measure for module in modules for measure in module.MEASURES):
         if sys.argv[1:] in ([], [measure.__name__]):
             for what, figure, met in measure():

@@ -13,6 +13,7 @@ from cfs_model.tools.diagnose.causes import (
     describe,
     judge,
     percent_words,
+    rounded,
 )
 from cfs_model.tools.diagnose.cpu_stat import CpuMax
 
@@ -188,17 +189,15 @@ class CpuStat:
         if not self.nr_throttled:
             return f"Not throttled by its own limit in any of {periods:,} active periods."
         return (
-            f"Throttled in {share(self.nr_throttled, periods)}. That is a share of periods, "
-            "not of time: idle periods are left out, and a short pause counts as much as a long "
-            "one."
+            f"Throttled in {self.nr_throttled:,} of {periods:,} active periods. Periods in which "
+            "the container was idle are not counted."
         )
 
     def _stalls(self, periods: int, seconds: float) -> str:
-        covered, each_ms = periods * self._period, 1000 * seconds / self.nr_throttled
+        covered = periods * self._period
         words = (
-            f"The throttled time is {rounded(seconds)} s, summed over CPUs, or {rounded(each_ms)} "
-            f"ms for each throttled period. At {1000 * self._period:g} ms each, the periods cover "
-            f"{rounded(covered)} s."
+            f"The throttled time is {rounded(seconds)} s, summed over CPUs. At "
+            f"{1000 * self._period:g} ms each, the periods cover {rounded(covered)} s."
         )
         if seconds > covered:
             return f"{words} Throttled time can be longer, because each throttled CPU adds to it."
@@ -247,7 +246,3 @@ def share(throttled: int, periods: int) -> str:
     if not 0 < throttled <= periods:
         return words
     return f"{words} ({percent_words(100 * throttled / periods)})"
-
-
-def rounded(number: float) -> str:
-    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cfs_model.client.manifests.fields import Manifest
 from cfs_model.rules.api.kinds import KINDS, Key
 from cfs_model.rules.api.versions import Version
+from cfs_model.tools.cli.progress import Progress
 from cfs_model.tools.explain.failing_now import note_failing_now
 from cfs_model.tools.explain.findings import note_failures, note_scope
 from cfs_model.tools.explain.given import Given, sort_out
@@ -14,7 +15,7 @@ from cfs_model.tools.explain.risks import note_risks
 from cfs_model.tools.explain.run import run_trial
 from cfs_model.tools.explain.scaling import note_autoscalers
 from cfs_model.tools.explain.stress import Stress, try_stress
-from cfs_model.tools.explain.trial import Progress, Trial
+from cfs_model.tools.explain.trial import Trial
 from cfs_model.tools.explain.unchecked import note_unchecked
 from cfs_model.tools.explain.upgrades import OFTEN_SET_BY_HAND
 

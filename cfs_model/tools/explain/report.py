@@ -10,12 +10,12 @@ from cfs_model.client.manifests.fields import Manifest
 from cfs_model.client.manifests.loading import check_pod_count
 from cfs_model.client.manifests.schema import suggestion
 from cfs_model.client.manifests.versions import choose_version
+from cfs_model.tools.cli.progress import Progress, silent
 from cfs_model.tools.explain.causes import CAUSES, Finding
 from cfs_model.tools.explain.data import Data, as_data
 from cfs_model.tools.explain.judge import Options, judge
 from cfs_model.tools.explain.reading import read_objects
 from cfs_model.tools.explain.text import as_text
-from cfs_model.tools.explain.trial import Progress
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def report_on(
     objects: list[Manifest],
     cautions: list[str],
     options: Options,
-    progress: Progress = lambda what, done, total: None,
+    progress: Progress = silent,
 ) -> Report:
     for id in sorted({*options.ignore} - {*CAUSES}):
         raise ValueError(

@@ -7,16 +7,17 @@ from cfs_model.client.manifests.dumps import maker_of
 from cfs_model.rules.api.kinds import WORKLOADS
 from cfs_model.rules.api.node import Node
 from cfs_model.rules.api.pod import Pod
+from cfs_model.tools.cli.progress import Progress, silent
 from cfs_model.tools.explain.applying import POLICIES_AND_NODES, apply_manifests, raise_to_minimums
 from cfs_model.tools.explain.autoscalers import read_autoscaler
 from cfs_model.tools.explain.dump import class_of, implied_by_pods
 from cfs_model.tools.explain.given import HPA, Given
 from cfs_model.tools.explain.no_nodes import endless_nodes
 from cfs_model.tools.explain.rolling import judge_rollout
-from cfs_model.tools.explain.trial import Progress, Trial
+from cfs_model.tools.explain.trial import Trial
 
 
-def run_trial(given: Given, progress: Progress = lambda what, done, total: None) -> Trial:
+def run_trial(given: Given, progress: Progress = silent) -> Trial:
     """It ends with an Outcome for each workload, and the cluster as the manifests leave it."""
     has_nodes = any(key.kind == "Node" for key in given.everything)
     trial = Trial(given, Connection(given.version), has_nodes, progress)

@@ -1,6 +1,6 @@
 """A trial: the input, the model cluster that it is tried on, and what has come of it so far."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from cfs_model.rules.api.pod import Pod
 from cfs_model.rules.api.quantity import Amounts
 from cfs_model.rules.api.workload import ReplicaSetSpec, Workload
 from cfs_model.rules.cluster.store import Object
+from cfs_model.tools.cli.progress import Progress
 from cfs_model.tools.explain.autoscalers import Autoscaler
 from cfs_model.tools.explain.dump import Dump, unexplained_use
 from cfs_model.tools.explain.given import Given
@@ -22,7 +23,6 @@ from cfs_model.tools.explain.no_nodes import fitting_anywhere
 from cfs_model.tools.explain.outcome import Outcome
 
 Applicable = TypeVar("Applicable", bound=Object)
-Progress = Callable[[str, int, int], None]  # what is being done, and how many of how many
 
 
 @dataclass

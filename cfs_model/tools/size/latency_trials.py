@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from typing import TypeVar
 
 from cfs_model.client.cgroups import Cgroup
-from cfs_model.client.loads import Busy, Load, Periodic, Traffic
+from cfs_model.client.loads import RUNTIME_FIELDS, Busy, Load, Periodic, Traffic, most_running
 from cfs_model.client.simulation import simulate
 from cfs_model.rules.api.quantity import Quantity
 from cfs_model.rules.kubelet.translation import PERIOD_US, cpu_quota_us, cpu_shares, cpu_weight
@@ -47,9 +47,7 @@ class Service:
 
     @property
     def most_running(self) -> int:
-        """The most threads that can want a CPU at once."""
-        threads = self.threads + (self.background.threads if self.background else 0)
-        return min(threads, self.parallelism or threads)
+        return most_running(self.threads, self.background, self.parallelism)
 
     @property
     def capacity(self) -> int:
@@ -68,9 +66,8 @@ class Service:
         return max(FEWEST_JOBS, 200 * self.clump, self.rate * seconds)
 
     def traffic(self, seconds: float, seed: int) -> Traffic:
-        runtime = "wait_ms", "parallelism", "background", "stop_the_world"
         basics = self.threads, seconds, self.rate, self.work_ms, self.clump, seed
-        return Traffic.random(*basics, **{name: getattr(self, name) for name in runtime})
+        return Traffic.random(*basics, **{name: getattr(self, name) for name in RUNTIME_FIELDS})
 
     @property
     def jobs(self) -> int:

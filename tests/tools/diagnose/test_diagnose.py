@@ -164,3 +164,12 @@ def test_the_alert_rules_use_the_judgements_thresholds():
 def test_the_accuracy_page_gives_the_measured_errors():
     page = (ROOT / "book" / "accuracy.md").read_text("utf-8")
     assert [row for row in accuracy.rows() if row not in page] == []
+
+
+def test_chapter_12_quotes_the_recorded_runs():
+    text = (ROOT / "notebooks" / "12_diagnosis.ipynb").read_text()
+    runs = [run for each in accuracy.services().values() for some in each.values() for run in some]
+    recorded = {(f"{r.throttled_percent:.1f}", f"{r.pause_ms:.0f}") for r in runs if r.limit}
+    quoted = re.findall(r"([\d.]+)% of its periods, with pauses of (\d+) ms", text)
+    assert len(quoted) == 2
+    assert set(quoted) <= recorded

@@ -38,7 +38,7 @@ def test_same_reading(text):
 
 def test_two_readings_give_their_difference():
     assert counters(V2 + LATER) == (100, 50, 200_000)
-    assert "(50.0%)" in words_of(V2 + LATER)
+    assert "in 50.0% of" in words_of(V2 + LATER)
 
 
 def test_the_output_of_the_chapters_command():
@@ -150,7 +150,7 @@ def test_the_other_files_are_used_and_not_asked_for(text, said, unsaid):
     [
         ("idle", ["1000m", "Not throttled", "almost no throttling", "is low"]),
         ("own-limit", ["200m", "604 of 604", "no limit above", "can explain"]),
-        ("pod-limit-alone", ["477 of 604", "27.4 s more", "can explain"]),
+        ("pod-limit-alone", ["477 of 604", "27 s more", "can explain"]),
         ("pod-limit-shared", ["4 of 607", "52 s more", "can explain"]),
     ],
 )

@@ -1,5 +1,6 @@
 """A setting, to take away: as a manifest's lines, and as a program."""
 
+from cfs_model.client.loads import RUNTIME_FIELDS
 from cfs_model.course.figures.playground import runs
 from cfs_model.course.figures.playground.setting import Setting
 from cfs_model.tools.size.latency_trials import SEEDS
@@ -65,8 +66,7 @@ def as_python(s: Setting) -> str:
 
 
 def runtime_arguments(s: Setting) -> str:
-    names = "wait_ms", "parallelism", "background", "stop_the_world"
-    values = {name: getattr(runs.service(s), name) for name in names}
+    values = {name: getattr(runs.service(s), name) for name in RUNTIME_FIELDS}
     return "".join(f"\n        {name}={value!r}," for name, value in values.items() if value)
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from cfs_model.client.detail import Detail, detail
+from cfs_model.client.loads import most_running
 from cfs_model.client.timeline import Span, Timeline
 from cfs_model.rules.kernel.bandwidth import INSTANT
 
@@ -44,8 +45,7 @@ def budget_scene(
     group = limited.tree.groups[limited.tree.find(name)]
     assert group.load, "only a group with threads has lanes"
     load, found = group.load, detail(limited, name, tank)
-    threads = load.threads + (load.background.threads if load.background else 0)
-    threads = min(threads, load.parallelism or threads)
+    threads = most_running(load.threads, load.background, load.parallelism)
     group = limited.tree.groups[limited.tree.find(tank or name)]
     free = within(window, unlimited[name]) if unlimited else []
     spans, levels = within(window, limited[name]), levels_in(window, found.levels)

@@ -70,6 +70,10 @@ def parse_csv(data: bytes, encoding: str) -> UsageTable:
             if line == first or not is_repeat(cells, skipped):
                 yield line, cells
 
+    if (lines := data.count(b"\n")) > MAX_TIMES:  # a quick look, before the slow reading
+        check_size(lines, MAX_CELLS, "lines")
+        times = {"".join(cells[time : time + 1]) for _, cells in rows()}
+        check_size(len(times), MAX_TIMES, "times")
     table = UsageTable([])
     layout = find_layout(above, list(islice(rows(), 300)), time, table)
     table.series = read_rows(rows(), layout)
