@@ -22,8 +22,8 @@ lint: node_modules/.installed .venv/installed
 	$(BIN)/mypy
 	npm run --silent lint
 
-lab: .venv/installed  ## Open JupyterLab on the chapters
-	$(BIN)/jupyter lab notebooks $(OPTIONS)
+lab: .venv/installed  ## Open JupyterLab on your own copy of the chapters, in cfs-course
+	$(BIN)/cfs-model lab --jupyter="$(OPTIONS)"
 
 refresh: .venv/installed  ## Run the notebooks, and store their text outputs
 	$(BIN)/python book/refresh.py $(or $(CHAPTERS),notebooks/*.ipynb)

@@ -2,7 +2,7 @@ title: Kubernetes CPU, from manifest to millisecond
 author: the cfs-model authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", "_build", "dist", "cfs_model", "node_modules", "tests"]
+exclude_patterns: [".*", "_build", "dist", "cfs-course", "cfs_model", "node_modules", "tests"]
 
 execute:
   execute_notebooks: force # never "cache": the frames are a side effect of execution
@@ -37,7 +37,7 @@ sphinx:
     cfs_downloads: book/_ext
     cfs_code: book/_ext
     cfs_solutions: book/_ext
-    cfs_messages: book/_ext
+    cfs_sources: book/_ext
     cfs_tables: book/_ext
     cfs_search: book/_ext
     cfs_glossary: book/_ext

@@ -9,6 +9,7 @@ parts:
       - file: book/tools
       - file: book/errors
       - file: book/run
+      - file: notebooks/00_using_the_model
   - caption: I. What you ask for
     numbered: 1
     chapters:

@@ -18,7 +18,8 @@ from bs4 import BeautifulSoup
 from cfs_model.course import make
 
 ROOT = Path(__file__).parent.parent
-CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+CHAPTERS = NOTEBOOKS[1:20]  # without "Using the model" and the projects, which have other parts
 RECORDINGS = ROOT / "tests" / "recordings"
 SITE = ROOT / "_build" / "html"
 SUB_PATH = "/a/course/"

@@ -28,7 +28,7 @@ LAYERS = [
     ["tools/cli"],
     ["tools/explain", "tools/diagnose", "tools/size", "tools/measure"],
     ["__init__.py"],
-    ["course/make.py", "course/data", "course/web"],
+    ["course/make.py", "course/saved.py", "course/data", "course/web"],
     ["course/figures"],
     ["course/exercises"],
     ["course/classroom", "course/display", "course/plot.py"],

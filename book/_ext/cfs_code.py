@@ -1,5 +1,6 @@
 """Code cells in the book: the output first, and the code folded beneath it."""
 
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -28,17 +29,30 @@ def lay_out_cells(app: Sphinx, tree: nodes.document) -> None:
     cells, shown = cells_on_page(app, tree)
     outputs = {i: [n for n in shown[i].children if is_a(n, "cell_code_output")] for i in shown}
     folds = folds_of(Path(app.env.docname).name, cells, [i for i in outputs if outputs[i]])
+    remarks: list[nodes.Node] = []
     for cell in cells:
         if (node := shown.get(cell.index)) is None:
             continue
+        remarks += take_remark(node)
         parts = [*in_sight(cell, node), *map(as_result, outputs[cell.index])]
         parts[:0] = [raw(f'<span id="{anchor}"></span>') for anchor in cell.anchors]
         if cell.index in folds:
-            parts += fold_for(folds[cell.index], run_link_from(app))
+            parts += fold_for(folds[cell.index], run_link_from(app), remarks)
+        if outputs[cell.index]:
+            remarks = []
         node.attributes.pop("hide_mode", None)  # or myst-nb adds a fold of its own
         node[:] = parts
         if not parts:
             node.parent.remove(node)
+
+
+def take_remark(cell: nodes.Element) -> list[nodes.Node]:
+    """The text about a cell's code, which stands directly above the cell. It leaves that place."""
+    above = cell.previous_sibling()
+    if not (isinstance(above, nodes.container) and "about-code" in above["classes"]):
+        return []
+    cell.parent.remove(above)
+    return [above]
 
 
 def run_link_from(app: Sphinx) -> str:
@@ -67,9 +81,9 @@ def as_result(output: nodes.Element) -> nodes.Element:
     return output
 
 
-def fold_for(fold: Fold, run_link: str) -> list[nodes.Node]:
+def fold_for(fold: Fold, run_link: str, remarks: Sequence[nodes.Node] = ()) -> list[nodes.Node]:
     """Only a script can run a cell, so it is the script that offers to."""
-    parts: list[nodes.Node] = [listing(code) for code in (fold.listing, fold.code) if code]
+    parts = [*remarks, *(listing(code) for code in (fold.listing, fold.code) if code)]
     if not fold.code:
         note = f'To change this code, <a href="{run_link}">run the chapter as a notebook</a>.'
         return folded("Show the code", [*parts, raw(f'<p class="cfs-code-note">{note}</p>')])

@@ -10,16 +10,12 @@ from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from cfs_model import __version__
-from cfs_model.course.classroom.chapters import as_bytes, chapters, fresh_copy
+from cfs_model.course.classroom.chapters import as_bytes, course_files, fresh_copy
+from cfs_model.course.classroom.pages import DOWNLOADS as FILES
+from cfs_model.course.classroom.pages import code
 from cfs_model.course.figures.experiments.static import as_attribute
 
 FOLDER = "downloads"
-FILES = {
-    "wheel": f"cfs_model-{__version__}-py3-none-any.whl",
-    "zip": "chapters.zip",
-    "pyz": "cfs-model.pyz",
-}
 FIRST_CELL = f"""\
 # This chapter needs the course's package, and Python 3.11 or later. If this cell stops:
 # 1. Put {FILES["wheel"]} in this notebook's folder. It is on the
@@ -32,10 +28,9 @@ if not find_spec("cfs_model"):
     raise SystemExit("The package is not installed. Follow the three steps in this cell.")"""
 
 
-def downloadable(chapter: Path) -> bytes:
+def downloadable(chapter: str) -> bytes:
     notebook = fresh_copy(chapter)
-    cell = {"cell_type": "code", "id": "needs-the-package", "metadata": {}, "source": FIRST_CELL}
-    notebook["cells"].insert(0, cell | {"outputs": [], "execution_count": None})
+    notebook["cells"].insert(0, code(FIRST_CELL) | {"id": "needs-the-package"})
     return as_bytes(notebook)
 
 
@@ -48,10 +43,11 @@ def add_downloads(app: Sphinx, error: Exception | None) -> None:
     write_bundle(folder / FILES["pyz"])
     with zipfile.ZipFile(folder / FILES["zip"], "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(wheel, f"cfs-course/{FILES['wheel']}")
-        for chapter in chapters():
-            content = downloadable(chapter)
-            archive.writestr(f"cfs-course/{chapter.name}", content)
-            Path(app.outdir, "_sources", "notebooks", chapter.name).write_bytes(content)
+        for name, content in course_files():
+            if "/" not in name:
+                content = downloadable(Path(name).stem)
+                Path(app.outdir, "_sources", "notebooks", name).write_bytes(content)
+            archive.writestr(f"cfs-course/{name}", content)
 
 
 class Download(SphinxRole):

@@ -10,7 +10,7 @@ import nbformat
 import yaml
 from cfs_statements import Import, Statement, needed_by, run_in_the_page, statements_of
 
-SELF_CONTAINED = {"box", "paste_box", "playground", "practice", "scene", "show_source"}
+SELF_CONTAINED = {"box", "paste_box", "playground", "practice", "predict", "scene", "show_source"}
 REMOVED = {"remove-input", "remove-cell"}
 
 

@@ -1,38 +1,19 @@
-"""Guess, then see: a prediction's list becomes buttons, and what follows waits for the guess.
+"""Guess, then see: what follows a prediction waits for the reader's guess.
 
-A prediction is a paragraph that starts "**Predict:**". Either a scene takes its guess, or a list
-of choices follows, of which one ends in the comment `<!-- right -->`. A prediction with choices
-ends in a comment like `<!-- id: 3 -->`. Saved work holds that id and the choice's position.
-What is hidden runs to the next heading or rule. book/scripts/guesses.js is the other end.
+A prediction is a paragraph that starts "**Predict:**". The next cell takes the guess, with a scene
+or with `predict`. What is hidden runs to the next heading or rule. book/scripts/guesses.js is the
+other end.
 """
 
-import json
-import re
 from typing import Any
 
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
 
 def is_prediction(tag: Tag) -> bool:
     return tag.name == "p" and tag.get_text().startswith("Predict:")
-
-
-def as_question(page: BeautifulSoup, paragraph: Tag, choices: Tag) -> Tag:
-    items = choices.select("li")
-    right = [item for item in items if item.find(string=lambda s: isinstance(s, Comment))]
-    if len(right) != 1:
-        raise ExtensionError(f"one choice must be marked as right: {paragraph.get_text()}")
-    answer, *texts = [" ".join(item.get_text().split()) for item in [*right, *items]]
-    marker = re.search(r"<!-- id: (\w+) -->", str(paragraph))
-    if not marker or page.find(id=f"guess-{marker[1]}"):
-        raise ExtensionError(f"this needs an id of its own: {paragraph.get_text()}")
-    question = paragraph.wrap(page.new_tag("div", attrs={"class": "prediction"}))
-    question["id"] = f"guess-{marker[1]}"
-    question["data-question"] = json.dumps({"answer": answer, "choices": texts})
-    question.append(choices)
-    return question
 
 
 def hide_what_follows(page: BeautifulSoup, question: Tag) -> None:
@@ -54,8 +35,9 @@ def add_guesses(app: Sphinx, name: str, template: str, context: dict[str, Any], 
     page = BeautifulSoup(context["body"], "html.parser")
     for paragraph in page.find_all(is_prediction):
         following = paragraph.find_next_sibling()
-        if following and following.name == "ul":
-            as_question(page, paragraph, following)
+        if following and (question := following.select_one("[data-question]")):
+            following.replace_with(question)
+            question.insert(0, paragraph)
         elif following and (following.has_attr("data-asks") or following.select("[data-asks]")):
             paragraph["class"] = "prediction"
         else:

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from cfs_model.client.arguments import check_count, check_number, check_type, numbers_in
-from cfs_model.rules.kernel.workers import Jobs
+from cfs_model.rules.kernel.workers import Demand, Jobs
 
 
 class OnlyCpu:
@@ -140,7 +140,7 @@ Load = Busy | Periodic | Traffic
 RUNTIME_FIELDS = "wait_ms", "parallelism", "background", "stop_the_world"
 
 
-def most_running(threads: int, background: Periodic | None, parallelism: int | None) -> int:
+def most_running(threads: int, background: Demand | None, parallelism: int | None) -> int:
     """The most threads of a load that can want a CPU at once."""
     threads += background.threads if background else 0
     return min(threads, parallelism or threads)

@@ -9,6 +9,7 @@ from cfs_model.course.data.service_runs import recorded_service
 from cfs_model.course.display.boxes import box, paste_box
 from cfs_model.course.display.drills import practice
 from cfs_model.course.display.playground import playground
+from cfs_model.course.display.predictions import predict
 from cfs_model.course.display.scenes import scene
 from cfs_model.course.exercises.capstone import Shop
 from cfs_model.course.exercises.checks import check, show_source
@@ -29,6 +30,7 @@ __all__ = [
     "playground",
     "plot",
     "practice",
+    "predict",
     "recorded_hpa",
     "recorded_run",
     "recorded_service",

@@ -1,23 +1,32 @@
-"""Copying the chapters into a learner's own folder."""
+"""Copying the chapters, and the pages that they link to, into a learner's own folder."""
 
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cfs_model.course.classroom.links import heading_id, slug
+from cfs_model.course.classroom.pages import PACKAGE, Cell, cells_of, markdown
 from cfs_model.tools.cli.files import write_whole
 
-PACKAGE = Path(__file__).parents[2]
 SOLUTION = re.compile(r"\s*<details>\s*<summary>Solution</summary>.*?</details>", re.DOTALL)
+# In Markdown or HTML: a link's opening, its page's folder and name, and a section.
+LINK = re.compile(r'(\]\(|href=")(?:([\w./]+/)?(\w+)\.(?:md|ipynb|html))?(?:#([^)"]*))?(?=[)"])')
+START = markdown(
+    "**To start, choose *Run All Cells* from the *Run* menu.** Do the same whenever you open this "
+    "notebook again. Your guesses, settings and answers are saved as you work."
+) | {"id": "how-to-start"}
+
+
+def shipped(folder: str) -> Path:
+    """A wheel holds the notebooks and the pages inside the package; a checkout, beside it."""
+    return PACKAGE / folder if (PACKAGE / folder).is_dir() else PACKAGE.parent / folder
 
 
 def chapters() -> list[Path]:
-    """A wheel holds the notebooks inside the package; a checkout holds them beside it."""
-    folder = (
-        PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
-    )
-    return sorted(folder.glob("[0-9]*.ipynb"))
+    return sorted(shipped("notebooks").glob("[0-9]*.ipynb"))
 
 
 def destination(named: Path | None) -> Path:
@@ -32,30 +41,83 @@ def destination(named: Path | None) -> Path:
 
 
 def copy_chapters(folder: Path, solutions: bool) -> Iterator[tuple[Path, bool]]:
-    """Each chapter's new path, and whether it was written. A file that exists is left alone."""
+    """Each file's new path, and whether it was written. A file that exists is left alone."""
     if not chapters():
         raise ValueError('this copy holds no chapters: see "Run it yourself" in the book')
-    folder.mkdir(parents=True, exist_ok=True)
-    for source in chapters():
-        content = as_bytes(fresh_copy(source, solutions))
+    for name, content in course_files(solutions):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         try:
-            write_whole(folder / source.name, content, overwrite=False)
+            write_whole(folder / name, content, overwrite=False)
         except FileExistsError:
-            yield folder / source.name, False
+            yield folder / name, False
         else:
-            yield folder / source.name, True
+            yield folder / name, True
 
 
-def fresh_copy(source: Path, solutions: bool = True) -> dict[str, Any]:
-    """A chapter that has not been run. The stored outputs are there only for the tests."""
-    notebook: dict[str, Any] = json.loads(source.read_bytes())
-    for cell in notebook["cells"]:
+def course_files(solutions: bool = True) -> Iterator[tuple[str, bytes]]:
+    """The chapters, and then whatever they link to, and whatever that links to."""
+    names = [chapter.stem for chapter in chapters()]
+    for name in names:
+        if name.startswith("source/"):
+            yield f"pages/{name}", (PACKAGE / name.removeprefix("source/")).read_bytes()
+            continue
+        notebook = fresh_copy(name, solutions)
+        yield f"{'pages/' * is_page(name)}{name}.ipynb", as_bytes(notebook)
+        text = "\n".join(cell["source"] for cell in notebook["cells"])
+        linked = [found[3] for found in LINK.finditer(text) if found[3]]
+        linked += re.findall(r"\]\((source/.*?)\)", text)
+        names += [each for each in dict.fromkeys(linked) if each not in names]
+
+
+def is_page(name: str) -> bool:
+    return not name[0].isdigit()
+
+
+@cache
+def original(name: str) -> dict[str, Any]:
+    """A chapter or a page, as a notebook with the book's links."""
+    if is_page(name):
+        page = (shipped("book") / f"{name}.md").read_text("utf-8")
+        kernel = original(chapters()[0].stem)["metadata"]["kernelspec"]
+        about = {"metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+        return about | {"cells": cells_of(page)}
+    notebook = json.loads((shipped("notebooks") / f"{name}.ipynb").read_bytes())
+    cells = [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
+    return dict(notebook, cells=cells)
+
+
+def fresh_copy(name: str, solutions: bool = True) -> dict[str, Any]:
+    """A notebook that has not been run. The stored outputs are there only for the tests."""
+
+    def fresh(cell: Cell) -> Cell:
         if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-        elif not solutions:
-            cell["source"] = SOLUTION.sub("", "".join(cell["source"])).strip()
-    notebook["cells"] = [cell for cell in notebook["cells"] if cell["source"]]
-    return notebook
+            return cell | {"outputs": [], "execution_count": None}
+        text = cell["source"] if solutions else SOLUTION.sub("", cell["source"]).strip()
+        return cell | {"source": LINK.sub(lambda found: relinked(found, name), text)}
+
+    cells = [cell for cell in map(fresh, original(name)["cells"]) if cell["source"]]
+    if any(cell["cell_type"] == "code" for cell in cells):
+        cells.insert(1, START)
+    return original(name) | {"cells": cells}
+
+
+def relinked(link: re.Match[str], here: str) -> str:
+    """In a copy, the pages are notebooks in the folder `pages`."""
+    opening, _, name, section = link.groups()
+    folder = ["", "pages/", "../"][is_page(name or here) - is_page(here)]
+    address = f"{folder}{name}.ipynb" if name else ""
+    heading = section and sections_of(name or here).get(slug(section))
+    return f"{opening}{address}#{heading}" if heading else opening + address
+
+
+def sections_of(name: str) -> dict[str, str]:
+    """JupyterLab's address for each of the book's, including those of renamed headings."""
+    text = "\n".join(c["source"] for c in original(name)["cells"] if c["cell_type"] == "markdown")
+    return {
+        address: heading_id(heading)
+        for heading, former in re.findall(r"^#+ (.*)((?:\n<!-- anchor: .*)*)", text, re.MULTILINE)
+        for address in [slug(heading), *re.findall(r"anchor: (\S+)", former)]
+    }
 
 
 def as_bytes(notebook: dict[str, Any]) -> bytes:

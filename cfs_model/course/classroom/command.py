@@ -44,10 +44,11 @@ def run_worksheet(args: argparse.Namespace) -> int:
 
 def run_lab(args: argparse.Namespace) -> int:
     args.folder = destination(args.folder)
-    results = dict(copy_chapters(args.folder, solutions=not args.without_solutions))
+    copies = copy_chapters(args.folder, solutions=not args.without_solutions)
+    results = {path: written for path, written in copies if path.parent == args.folder}
     for path in [path for path, written in results.items() if not written]:
         print(f"Kept your {one_line(path)}, as it was.")
-    print(f"Copied {sum(results.values())} chapters to {one_line(args.folder)}.", flush=True)
+    print(f"Copied {sum(results.values())} notebooks to {one_line(args.folder)}.", flush=True)
     if not args.no_launch:
         os.chdir(args.folder)
         os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *shlex.split(args.jupyter)])

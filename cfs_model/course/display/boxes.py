@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from cfs_model.client.manifests.syntax import decode
+from cfs_model.course.display.calls import box_functions
 from cfs_model.course.display.present import present
 from cfs_model.course.exercises.boxes.answers import opening
 from cfs_model.course.exercises.boxes.tools import TOOLS, Start, Tool
@@ -38,7 +39,7 @@ def paste_box(reader: Callable[[str], object], example: str, label: str) -> None
 def show(name: str, tool: Tool, options: dict[str, str]) -> None:
     start = {"name": name} | opening(tool, options)
     text = "\n\n".join(filter(None, [start["brief"], start["report"]]))
-    present("box", start, text, markup, {name: tool})
+    present("box", start, text, markup, [name or start["key"]], box_functions({name: tool}))
 
 
 def markup(start: dict[str, Any]) -> str:

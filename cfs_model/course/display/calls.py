@@ -12,27 +12,39 @@ from cfs_model.course.exercises.drills.for_script import problem_of
 from cfs_model.course.figures.playground.answers import play, size
 from cfs_model.tools.cli.progress import Progress, silent
 
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def box_functions(tools: Mapping[str, Tool]) -> Functions:
+    return {
+        "open": lambda box, options: answers.opening(tools[box], options),
+        "source": lambda box: answers.from_source(tools[box]),
+        "read": lambda box, **given: answers.answer(tools[box], **given),
+    }
+
+
+FUNCTIONS: Functions = {
+    "play": play,
+    "size": size,
+    "attempt": attempt,
+    "cell": run_cell,
+    "problem": problem_of,
+    **box_functions(TOOLS),
+}
+
 
 def call(
-    request: str, data: bytes = b"", tools: Mapping[str, Tool] = TOOLS, progress: Progress = silent
+    request: str, data: bytes = b"", own: Functions | None = None, progress: Progress = silent
 ) -> str:
     """`request` is {"name": ..., "args": {...}}, and `data` is a box's text or file.
 
     The reply is {"value": ...}, or {"error": ..., "key": ...} with the field that is at fault.
     """
-    functions: dict[str, Callable[..., Any]] = {
-        "play": play,
-        "size": size,
-        "attempt": attempt,
-        "cell": run_cell,
-        "problem": problem_of,
-        "open": lambda box, options: answers.opening(tools[box], options),
-        "source": lambda box: answers.from_source(tools[box]),
-        "read": lambda box, **given: answers.answer(tools[box], data, **given, progress=progress),
-    }
     asked = json.loads(request)
+    more = {"data": data, "progress": progress} if asked["name"] == "read" else {}
     try:
-        return json.dumps({"value": functions[asked["name"]](**asked["args"])}, allow_nan=False)
+        function = {**FUNCTIONS, **(own or {})}[asked["name"]]
+        return json.dumps({"value": function(**asked["args"], **more)}, allow_nan=False)
     except ValueError as error:
         return json.dumps({"error": one_line(error), "key": getattr(error, "key", "")})
     except Exception as error:  # as when a large file fills the memory

@@ -20,7 +20,7 @@ def practice(chapter: int, seed: int = 0, chosen: bool = False) -> None:
     for drill in drills_of(chapter):
         start = start_of(drill, seed, chosen)
         first = start["problems"][start["opening"][0]]
-        present("drill", start, first["question"], markup)
+        present("drill", start, first["question"], markup, [start["key"]])
 
 
 def start_of(drill: Drill, seed: int, chosen: bool) -> dict[str, Any]:

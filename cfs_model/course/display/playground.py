@@ -19,7 +19,10 @@ def playground(link: str = "", **fields: object) -> None:
     answer = start["ready"][0]
     address = escape(f"../book/playground.html#{answer['link']}")
     link = f'<a class="cfs cfs-door" href="{address}"><b>Open it in the playground →</b></a>'
-    present("playground", start, answer["views"][0]["sentence"], lambda _: link)
+    key = f"playground/{static.digest(answer['link'].encode())}"
+    present(
+        "playground", start | {"key": key}, answer["views"][0]["sentence"], lambda _: link, [key]
+    )
 
 
 def markup() -> str:

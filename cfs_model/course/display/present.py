@@ -1,10 +1,11 @@
 """Displaying something that a script draws, in whichever way its surroundings need."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from cfs_model.course.exercises.boxes.tools import Tool
+from cfs_model.course.display.calls import Functions
 from cfs_model.course.figures.experiments import static
+from cfs_model.course.figures.experiments.output import display_widget
 
 
 def present(
@@ -12,9 +13,14 @@ def present(
     start: dict[str, Any],
     text: str,
     markup: Callable[[dict[str, Any]], str],
-    tools: Mapping[str, Tool] | None = None,
+    keys: Sequence[str],
+    functions: Functions | None = None,
 ) -> None:
-    """The book gets `markup(start)`, and a notebook gets a widget. nbval compares `text`."""
+    """The book gets `markup(start)`, and a notebook gets a widget. nbval compares `text`.
+
+    The widget gets the saved work whose keys begin with one of `keys`. Its script can call
+    `functions`, as well as those in calls.py.
+    """
     from IPython.display import display
 
     if static.folder():
@@ -22,4 +28,4 @@ def present(
     else:
         from cfs_model.course.display.widgets import PageWidget
 
-        display(PageWidget(kind, start, tools or {}).output(text), raw=True)
+        display_widget(PageWidget(kind, start, keys, functions or {}).model_id, text)

@@ -5,14 +5,16 @@ from html import escape
 
 from cfs_model.course.display.present import present
 from cfs_model.course.figures.scenes.scene import Scene
+from cfs_model.course.saved import page
 
 
 def scene(name: str) -> None:
     """Show one of the course's scenes, such as "budget". An unknown name lists them all."""
     from cfs_model.course.figures.scenes.catalogue import scene_named
 
-    found = scene_named(name)
-    present("scene", found.as_data(), found.sentence, lambda _: markup(name, found))
+    found, place = scene_named(name), f"{page()}/scene-{name}"
+    start, keys = found.as_data() | {"name": place}, [f"guess/{place}", f"goals/{place}"]
+    present("scene", start, found.sentence, lambda _: markup(name, found), keys)
 
 
 def markup(name: str, found: Scene) -> str:

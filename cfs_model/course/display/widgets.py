@@ -1,16 +1,16 @@
-"""A box, drill, scene or the playground in a notebook, drawn by the same scripts as in the book."""
+"""A box, drill, scene or the like in a notebook, drawn by the same scripts as in the book."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
-from cfs_model.course.display.calls import call
-from cfs_model.course.display.saved import keep, kept
-from cfs_model.course.exercises.boxes.tools import Tool
+from cfs_model.course.display.calls import Functions, call
+from cfs_model.course.figures.experiments.static import digest
+from cfs_model.course.saved import FOLDER, keep, kept
 from cfs_model.course.web import scripts
 
 
@@ -22,18 +22,17 @@ class PageWidget(anywidget.AnyWidget):
     kind = traitlets.Unicode().tag(sync=True)
     start = traitlets.Dict().tag(sync=True)
     saved = traitlets.Dict().tag(sync=True)
+    prefixes = traitlets.List(traitlets.Unicode()).tag(sync=True)  # of the keys in `saved`
+    folder = traitlets.Unicode().tag(sync=True)  # tells one learner's folder from another
 
-    def __init__(self, kind: str, start: dict[str, Any], tools: Mapping[str, Tool]) -> None:
-        own = start.get("name") or start.get("key")
-        saved = kept(own) if own else {}
-        super().__init__(kind=kind, start=start, saved=saved)
-        self.tools, self.parts = tools, dict[str, list[bytes]]()
+    def __init__(
+        self, kind: str, start: dict[str, Any], keys: Sequence[str], functions: Functions
+    ) -> None:
+        saved = {key: value for prefix in keys for key, value in kept(prefix).items()}
+        folder = digest(bytes(FOLDER.resolve()))
+        super().__init__(kind=kind, start=start, saved=saved, prefixes=[*keys], folder=folder)
+        self.functions, self.parts = functions, dict[str, list[bytes]]()
         self.on_msg(self.receive)
-
-    def output(self, text: str) -> dict[str, Any]:
-        """What a cell displays: the widget, and a text for nbval to compare."""
-        view = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
-        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": text}
 
     def receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         """Jupyter drops a message of over 10 MB, so data comes in parts, and the request last."""
@@ -43,7 +42,7 @@ class PageWidget(anywidget.AnyWidget):
             if request["name"] == "keep":
                 reply = self.save(request["args"]["key"], json.loads(data))
             else:
-                reply = call(json.dumps(request), data, self.tools)
+                reply = call(json.dumps(request), data, own=self.functions)
             self.send({"id": message["id"], "reply": reply})
 
     def save(self, key: str, value: object) -> str:

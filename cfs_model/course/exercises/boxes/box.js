@@ -75,8 +75,10 @@ export function box(element, start, host) {
     const { key, example, brief } = opened;
     if (!keeping.checked) return;
     const isNew = JSON.stringify(options) !== JSON.stringify(defaults);
-    store.set(optionsKey, isNew ? { options, ...(start.renews && { key, example, brief }) } : null);
-    if (text.isHeld()) return; // the text from before it stays
+    const unkept = text.heldName();
+    const about = { options, unkept, ...(start.renews && { key, example, brief }) };
+    store.set(optionsKey, isNew || unkept ? about : null);
+    if (unkept) return; // the text from before it stays
     store.set(key, text.area.value !== example ? text.area.value : null);
   }
 
@@ -120,7 +122,7 @@ export function box(element, start, host) {
     const reply = await python.ask("read", args, data).catch((e) => ({ refusal: messageOf(e) }));
     if (mine !== asked) return;
     if (reply.text !== undefined) text.replace(reply.text);
-    if (reply.text !== undefined && !reply.refusal) save(); // it may have been the wrong file
+    if (fileName && !reply.refusal) save(); // it may have been the wrong file
     const about = fileName ? `The result for ${fileName}:` : "The result:";
     say(reply.refusal ?? `${about} ${reply.verdict}`, reply.report, reply);
   }
@@ -172,6 +174,11 @@ export function box(element, start, host) {
     const isWhole = [kept?.key, kept?.example, kept?.brief].every((x) => typeof x === "string");
     if (start.renews) open(isWhole ? kept : start, isWhole ? values : defaults);
     else open({ ...start, report: kept ? "" : start.report }, values);
+    if (!kept?.unkept) return;
+    text.replace("");
+    say(
+      `Your last text (${kept.unkept}) was too large to save. Give it again, or press “Undo” for the text from before it.`,
+    );
   }
 
   const fields = start.options.map(({ label, value }, i) =>

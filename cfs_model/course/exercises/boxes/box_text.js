@@ -34,7 +34,9 @@ export function boxText(mostEdited, example, onEdit, onFile) {
     [area.value, held, undo.hidden] = [text, file, true];
     before = "";
     area.rows = Math.min(Math.max(text.split("\n", 16).length + 1, 6), 16);
-    area.placeholder = file ? `${file.name} (${sizeOf(file.size)}) is not shown here.` : "";
+    area.placeholder = file
+      ? `${file.name} (${sizeOf(file.size)}) is too large to show or to save.`
+      : "";
   }
 
   /** As `put`, but the reader can have the old text back.
@@ -74,5 +76,5 @@ export function boxText(mostEdited, example, onEdit, onFile) {
 
   const choose = button("Read a file", () => picker.click());
   const data = () => held ?? new Blob([area.value]);
-  return { area, buttons: [choose, picker], undo, put, replace, data, isHeld: () => !!held };
+  return { area, buttons: [choose, picker], undo, put, replace, data, heldName: () => held?.name };
 }

@@ -24,6 +24,15 @@ class Experiment:
     def start(self) -> Setting:
         return tuple(control.start for control in self.controls.values())
 
+    def as_saved(self, setting: Setting) -> dict[str, str] | None:
+        """The form in which the book, too, keeps a setting. The default is not kept."""
+        chosen = zip(self.controls.items(), setting, strict=True)
+        return None if setting == self.start else {name: c.ids[i] for (name, c), i in chosen}
+
+    def from_saved(self, saved: Mapping[str, str] | None) -> Setting:
+        ids = [(control, (saved or {}).get(name)) for name, control in self.controls.items()]
+        return tuple(c.ids.index(id) if id in c.ids else c.start for c, id in ids)
+
     def frame(self, setting: Setting, draw: Callable[["Figure"], T]) -> tuple[T | Table, str]:
         """The view's table, or what `draw` makes of its figure. And its sentence."""
         chosen = zip(self.controls.items(), setting, strict=True)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from sphinx.application import Sphinx
-
 from cfs_model.tools.explain.causes import CAUSES, SECTIONS
 from cfs_model.tools.explain.messages import messages_in
 
@@ -23,11 +21,5 @@ def entries() -> Iterator[str]:
             yield f"To learn why, read {link}."
 
 
-def fill_in(app: Sphinx, page: str, source: list[str]) -> None:
-    if MARKER in source[0]:
-        source[0] = source[0].replace(MARKER, "\n\n".join(entries()))
-
-
-def setup(app: Sphinx) -> dict[str, bool]:
-    app.connect("source-read", fill_in)
-    return {"parallel_read_safe": True}
+def with_messages(page: str) -> str:
+    return page.replace(MARKER, "\n\n".join(entries())) if MARKER in page else page
