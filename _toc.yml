@@ -47,6 +47,7 @@ parts:
     numbered: 1
     chapters:
       - file: notebooks/19_real_service
+      - file: notebooks/20_build_the_model
   - caption: More
     chapters:
       - file: book/appendices

@@ -32,6 +32,7 @@ LAYERS = [
     ["course/figures"],
     ["course/exercises"],
     ["course/classroom", "course/display", "course/plot.py"],
+    ["course/project.py"],
     ["course/__init__.py"],
     ["__main__.py"],
 ]

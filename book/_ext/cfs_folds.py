@@ -77,6 +77,8 @@ def shows_no_code(cell: CodeCell) -> bool:
         match node:
             case ast.Expr(ast.Call(ast.Name(name))):
                 return name in SELF_CONTAINED
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("project")))):
+                return True
         return False
 
     return bool(cell.tags & REMOVED) or all(map(is_self_contained, ast.parse(cell.source).body))

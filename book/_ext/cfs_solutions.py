@@ -23,7 +23,7 @@ def confirmations(notebook: Path) -> dict[str, Fold]:
     for index, cell in enumerate(nbformat.read(notebook, as_version=4).cells):
         earlier = [each for each in cells if each.index < index]
         for code in re.findall(r"```python\n(.*?)\n```", cell.source, re.S):
-            if "<summary>Solution" in cell.source and "check" not in earlier[-1].tags:
+            if "<summary>Solution" in cell.source and "check(" not in earlier[-1].source:
                 run = [*earlier, CodeCell(index, code, id=cell.id)]
                 statements = statements_of(each.source for each in run)
                 fold = runnable(notebook.stem, run, [len(earlier)], statements)

@@ -63,7 +63,7 @@ function addEditor(fold, { key, code, args }) {
     if (!reply.hasAttribute("data-mistake")) say();
   }
 
-  const task = { key, original: code, call: "cell", args };
+  const task = { key, original: code, call: "cell", args: () => args };
   const { parts, loadEditor, stop } = workbench(
     { ...task, show, refuse: say, clear, onEdit },
     reply,

@@ -3,6 +3,19 @@ import { fill, html, set } from "../../cfs_model/course/web/dom.js";
 import { store } from "./storage.js";
 import { workbench } from "./workbench.js";
 
+/** The last code that passed is kept under the key. @param {string} key @param {string} what */
+export function solvedNote(key, what) {
+  const element = html("p", { class: "cfs-solved" }, `✓ You have solved this ${what}.`);
+  const show = () => (element.hidden = !store.get(key));
+  store.watch(show, key);
+  /** @param {boolean} passed @param {string} code */
+  function update(passed, code) {
+    if (passed) store.set(key, code);
+    show();
+  }
+  return { element, update };
+}
+
 /**
  * @param {HTMLElement} element
  * @param {{ key: string, imports: string, stub: string, checking: string }} exercise
@@ -16,24 +29,20 @@ export function setUpExercise(element, { key, imports, stub, checking }) {
     set(printed, { hidden: !output }).textContent = output;
   }
 
-  const solvedKey = key.replace("code/", "solved/");
-  const solved = html("p", { class: "cfs-solved" }, "✓ You have solved this exercise.");
-  const showSolved = () => (solved.hidden = !store.get(solvedKey));
-  store.watch(showSolved, solvedKey);
+  const solved = solvedNote(key.replace("code/", "solved/"), "exercise");
 
   /** @param {{ reply: string, passed: boolean, printed: string }} found @param {string} code */
   function show(found, code) {
-    if (found.passed) store.set(solvedKey, code);
-    showSolved();
+    solved.update(found.passed, code);
     say(found.reply, found.passed, found.printed);
   }
 
-  const { parts, loadEditor } = workbench(
+  const { parts, loadWhenNear } = workbench(
     {
       key,
       original: stub,
       call: "attempt",
-      args: { imports, checking },
+      args: () => ({ imports, checking }),
       show,
       refuse: say,
       clear: say,
@@ -42,15 +51,6 @@ export function setUpExercise(element, { key, imports, stub, checking }) {
     printed,
     reply,
   );
-  fill(element, solved, ...parts);
-
-  const nearing = new IntersectionObserver(
-    (seen) => {
-      if (!seen.some((each) => each.isIntersecting)) return;
-      nearing.disconnect();
-      loadEditor();
-    },
-    { rootMargin: "600px" },
-  );
-  nearing.observe(element);
+  fill(element, solved.element, ...parts);
+  loadWhenNear(element);
 }

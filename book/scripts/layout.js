@@ -30,7 +30,7 @@ export function setUpLayout() {
   });
   const here = contents.querySelector("a.current");
   if (here instanceof HTMLElement) contents.scrollTop = here.offsetTop - innerHeight / 4;
-  const pasted = ":is(.highlight-bash, .highlight-yaml, .highlight-text) pre";
+  const pasted = ":is(.highlight-bash, .highlight-yaml, .highlight-promql, .highlight-text) pre";
   for (const listing of document.querySelectorAll(pasted)) {
     addCopyButton(/** @type {HTMLElement} */ (listing));
   }

@@ -1,6 +1,7 @@
 // What every page of the book runs.
 import { box } from "../../cfs_model/course/exercises/boxes/box.js";
 import { setUpDrill } from "../../cfs_model/course/exercises/drills/drill.js";
+import { barsFigure } from "../../cfs_model/course/exercises/project/step.js";
 import { host } from "./book_host.js";
 import { setUpCells } from "./cells.js";
 import { setUpExercise } from "./exercise.js";
@@ -11,6 +12,7 @@ import { setUpGuesses } from "./guesses.js";
 import { setUpInstallLine } from "./install_line.js";
 import { setUpLayout } from "./layout.js";
 import { setUpPlace } from "./place.js";
+import { setUpStep } from "./project.js";
 import { unfoldForPrint } from "./print.js";
 import { forEach } from "./site.js";
 import { addWorkPanel } from "./work.js";
@@ -19,11 +21,15 @@ addEventListener("beforeprint", unfoldForPrint);
 addEventListener("DOMContentLoaded", () => {
   setUpLayout();
   const article = document.querySelector("article.bd-article");
-  const hasWork = article?.querySelector("[data-frames], [data-problems], [data-box], .byline");
+  const hasWork = article?.querySelector(
+    "[data-frames], [data-problems], [data-box], [data-step], .byline",
+  );
   if (article && hasWork) addWorkPanel(article);
   forEach("data-frames", setUpExperiment);
   forEach("data-problems", (element, start) => setUpDrill(element, start, host));
   forEach("data-exercise", setUpExercise);
+  forEach("data-step", setUpStep);
+  forEach("data-bars", (element, bars) => element.replaceChildren(barsFigure(bars)));
   forEach("data-box", (element, start) => box(element, start, host));
   forEach("data-install", setUpInstallLine);
   setUpCells();

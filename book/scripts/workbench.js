@@ -16,7 +16,7 @@ let loading;
  * @property {string} key Under which an edit is kept.
  * @property {string} original The book's code.
  * @property {string} call The name of a function in calls.py, which gets `code` and the `args`.
- * @property {object} args
+ * @property {() => object} args
  * @property {(found: any, code: string) => void} show Gets Python's answer about the code.
  * @property {(words: string) => void} refuse Told why there is no answer.
  * @property {() => void} clear The code was replaced, so the last answer no longer holds.
@@ -50,7 +50,7 @@ export function workbench({ key, original, call, args, show, refuse, clear, onEd
     if (code.length > LONGEST) return refuse(`That is over the limit of ${LONGEST} characters.`);
     refuse("");
     try {
-      const found = await python.ask(call, { ...args, code });
+      const found = await python.ask(call, { ...args(), code });
       if (mine === asked) show(found, code);
     } catch (error) {
       if (mine === asked) refuse(messageOf(error));
@@ -79,6 +79,19 @@ export function workbench({ key, original, call, args, show, refuse, clear, onEd
     editor = shared.cfsEditor?.replace(area, typed, run) ?? area; // the textarea will do
   }
 
+  /** @param {Element} element */
+  function loadWhenNear(element) {
+    const nearing = new IntersectionObserver(
+      (seen) => {
+        if (!seen.some((each) => each.isIntersecting)) return;
+        nearing.disconnect();
+        loadEditor();
+      },
+      { rootMargin: "600px" },
+    );
+    nearing.observe(element);
+  }
+
   area.addEventListener("input", typed);
   host.store.watch(restore, key);
   const buttons = [button("Run", run, { class: "cfs-main" }), button("Reset", reset), undo];
@@ -89,5 +102,5 @@ export function workbench({ key, original, call, args, show, refuse, clear, onEd
     ...replies,
     html("p", { class: "cfs-note" }, host.promise, html("span", { class: "cfs-keys" }, KEYS)),
   ];
-  return { parts, loadEditor, stop: python.stop };
+  return { parts, run, loadEditor, loadWhenNear, stop: python.stop };
 }

@@ -3,7 +3,7 @@
 The names in `__all__` are the interface. The modules behind them are internal.
 """
 
-from cfs_model.course import make, plot
+from cfs_model.course import make, plot, project
 from cfs_model.course.data.recordings import recorded_hpa, recording
 from cfs_model.course.data.service_runs import recorded_service
 from cfs_model.course.display.boxes import box, paste_box
@@ -13,6 +13,7 @@ from cfs_model.course.display.predictions import predict
 from cfs_model.course.display.scenes import scene
 from cfs_model.course.exercises.capstone import Shop
 from cfs_model.course.exercises.checks import check, show_source
+from cfs_model.course.exercises.project.cgroup import SimpleCgroup
 from cfs_model.course.figures.controls import Choice, Slider
 from cfs_model.course.figures.experiments.showing import explore, show
 from cfs_model.course.figures.tables import table
@@ -21,6 +22,7 @@ from cfs_model.tools.measure.measurement import recorded_run
 __all__ = [
     "Choice",
     "Shop",
+    "SimpleCgroup",
     "Slider",
     "box",
     "check",
@@ -31,6 +33,7 @@ __all__ = [
     "plot",
     "practice",
     "predict",
+    "project",
     "recorded_hpa",
     "recorded_run",
     "recorded_service",

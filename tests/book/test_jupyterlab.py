@@ -1,69 +1,14 @@
 """A chapter under a real kernel, in JupyterLab on the loopback address."""
 
-import json
-import os
 import platform
 import re
-import shutil
-import subprocess
-import sys
-import time
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from cfs_model.course import recorded_run
 from cfs_model.course.exercises.drills import drills_of
-from tests.support import REPAIRED, ROOT
-
-IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-
-
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("lab")
-    shutil.copytree(ROOT / "notebooks", home / "work")
-    folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
-    options = """--no-browser --allow-root --ip=127.0.0.1 --port=0
-        --LabApp.expose_app_in_browser=True
-        --LabApp.news_url=None --LabApp.extension_manager=readonly
-        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
-    server = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options.split()],
-        cwd=home / "work",
-        env=os.environ | dict.fromkeys(folders, str(home)),
-    )
-
-    def run_chapter(name, source=None):
-        if source:
-            notebook = nbformat.read(ROOT / "notebooks" / "05_limits.ipynb", as_version=4)
-            notebook.cells = [nbformat.v4.new_code_cell(source)]
-            nbformat.write(notebook, home / "work" / f"{name}.ipynb")
-        while not list(home.glob("jpserver-*.html")):
-            assert server.poll() is None, "JupyterLab did not start"
-            time.sleep(0.2)
-        info = json.loads(next(home.glob("jpserver-*.json")).read_text())
-        page = browser.new_page(viewport={"width": 1300, "height": 16000})
-        page.set_default_timeout(180_000)
-        page.goto(
-            f"{info['url']}lab/workspaces/w{name[:2]}/tree/{name}.ipynb?token={info['token']}"
-        )
-        page.wait_for_function(IDLE)
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        return page
-
-    yield run_chapter
-    server.kill()  # A polite stop can wait for ever on a kernel. They end when their parent does.
-    server.wait()
-
-
-@pytest.fixture
-def run_chapter(lab, browser):
-    """An open tab of JupyterLab is never quite idle, so none outlives its test."""
-    yield lab
-    for context in browser.contexts:
-        context.close()
+from tests.support import REPAIRED
 
 
 def test_a_live_slider_changes_the_picture(run_chapter):

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cfs_model.client.text import one_line
-from cfs_model.course.exercises.attempts import attempt, run_cell
+from cfs_model.course.exercises.attempts import Printed, attempt, run_cell
 from cfs_model.course.exercises.boxes import answers
 from cfs_model.course.exercises.boxes.tools import TOOLS, Tool
 from cfs_model.course.exercises.drills.for_script import problem_of
+from cfs_model.course.exercises.project.checking import names_from, try_code
+from cfs_model.course.exercises.project.comparison import compare
 from cfs_model.course.figures.playground.answers import play, size
 from cfs_model.tools.cli.progress import Progress, silent
 
@@ -29,6 +31,8 @@ FUNCTIONS: Functions = {
     "attempt": attempt,
     "cell": run_cell,
     "problem": problem_of,
+    "step": try_code,
+    "compare": lambda earlier, **given: compare(names_from([*earlier, ""], Printed()), **given),
     **box_functions(TOOLS),
 }
 

@@ -1,6 +1,7 @@
 // Draws a box, drill, scene, prediction or the like in a notebook. widgets.py is the other end.
 import { box } from "../exercises/boxes/box.js";
 import { setUpDrill } from "../exercises/drills/drill.js";
+import { barsFigure, plainStep } from "../exercises/project/step.js";
 import { playground } from "../figures/playground/playground.js";
 import { guessing } from "../figures/scenes/guess.js";
 import { sceneFigure } from "../figures/scenes/scene.js";
@@ -11,7 +12,9 @@ import { notebookHost } from "./notebook_host.js";
 
 /** @type {Record<string, (element: HTMLElement, start: any, host: Host) => void>} */
 const KINDS = {
+  bars: (element, start) => element.append(barsFigure(start)),
   box,
+  step: plainStep,
   drill: setUpDrill,
   playground(element, start, host) {
     const kept = host.store.get(start.key);

@@ -44,6 +44,8 @@ class Unit:
         match terms_of(without_commas(text := text.strip())):
             case [(number, unit)] if unit != "M" and unit.lower() in self.factors:
                 factor = self.factors[unit.lower()]
+            case [(_, "")]:
+                raise ValueError(f"It needs a unit. Write it like {self.example}.")
             case _:
                 raise ValueError(f"Write it like {self.example}.")
         if re.match(r"[1-9][0-9]{0,2},[0-9]{3}(?![0-9,.])", text) and (

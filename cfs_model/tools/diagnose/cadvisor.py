@@ -44,8 +44,12 @@ def parse_metrics(text: str) -> Paste:
     elif len(pod := pods.get(name.rpartition("/")[0], {}).get("throttled_usec", {})) == len(
         paste.readings
     ):
+        before = (
+            pod[min(pod)] if paste.readings[1:] else 0
+        )  # the pod may be older than the container
         for reading, time in zip(paste.readings, sorted(pod), strict=True):
-            reading["local_throttled_usec"] = reading.get("throttled_usec", 0) + pod[time]
+            reading["local_throttled_usec"] = reading.get("throttled_usec", 0) + pod[time] - before
+        paste.remarks["The pod's own series took the place of the file cpu.stat.local."] = None
     return paste
 
 

@@ -25,8 +25,10 @@ OFTEN_PERCENT = 25  # or, if the throttled time is not known, this share of peri
 REAL_GAIN = 0.8  # a p99 that falls to this part of itself has really improved
 HIGH_PRESSURE = 20
 STUCK = 0.9  # of what the threads could use
+OFTEN_ALL_BUSY = 0.6  # of the time. New HTTP requests then queue for a thread
 NEIGHBOURS_SINCE = (7, 3)  # the version of Linux
-ONLY_TOTALS = "These are totals since the container started. Add a second reading."
+RARE = ", even if they are rare"
+ONLY_TOTALS = "These are totals since the container last started. Add a later reading."
 
 
 class Sign(NamedTuple):
@@ -78,7 +80,10 @@ def weigh_throttling(percent: float, pause_ms: tuple[float, float] | None) -> tu
         return "possible", "That is harmless if the pauses are short, and not if they are long."
     least, most = pause_ms
     if least >= LONG_PAUSE_MS and percent >= P99_PERCENT:
-        return "likely", "Pauses this long raise the p99 latency, even if they are rare."
+        return (
+            "likely",
+            f"Pauses this long raise the p99 latency{RARE * (percent < SELDOM_PERCENT)}.",
+        )
     if least * percent / 100 >= HEAVY_MS:
         return "likely", "That is enough throttled time to delay many HTTP requests."
     if most < SHORT_PAUSE_MS and percent < SELDOM_PERCENT:
@@ -94,6 +99,7 @@ def own_limit(e: Evidence) -> Sign | None:
     reading = f"It was throttled in {percent_words(e.throttled_percent)} of its active periods"
     if e.pause_ms:
         reading += f", for about {rounded(e.pause_ms[0])} ms each time, summed over CPUs"
+        reading += " (so the sum can be longer than a period)" * (e.pause_ms[0] > 100)
     state, meaning = weigh_throttling(e.throttled_percent, e.pause_ms)
     if e.p99_without_limit and state != "unlikely":
         low, high = e.p99_without_limit
@@ -109,8 +115,8 @@ def pods_limit(e: Evidence) -> Sign | None:
     note = "A pod's limit is the sum of its containers' limits, unless the pod sets its own."
     if e.pod_throttled_ms:
         reading = (
-            f"The pod's limit throttled it for {rounded(e.pod_throttled_ms)} ms in the average "
-            "100 ms, summed over CPUs."
+            f"The pod's limit throttled it for {rounded(e.pod_throttled_ms / 100)} seconds per "
+            "second, summed over CPUs."
         )
         return Sign("likely" if e.pod_throttled_ms >= HEAVY_MS else "possible", reading, note)
     if percent := e.pod_throttled_percent:
@@ -157,6 +163,9 @@ def few_threads(e: Evidence) -> Sign | None:
     reading = f"Its CPU usage is {e.usage:.0f}m, and its threads could use {e.threads}000m."
     if e.usage > STUCK * 1000 * e.threads:
         return Sign("likely", reading)
+    if (e.usage / 1000 / e.threads) ** e.threads > OFTEN_ALL_BUSY:
+        note = "They are often all busy, and new HTTP requests then wait in a queue."
+        return Sign("possible", reading, note)
     if abs(e.usage - 1000) < 1000 * (1 - STUCK):
         note = "That is just one CPU. Python and Node.js keep only one CPU busy in each process."
         return Sign("possible", reading, note)
@@ -169,7 +178,7 @@ def verdict(signs: Mapping[str, Sign]) -> str:
         for title, state in [
             ("Likely", "likely"),
             ("Possible", "possible"),
-            ("Not checked", "unknown"),
+            ("Not known", "unknown"),
         ]
         if (names := [NAMES[layer] for layer, sign in signs.items() if sign.state == state])
     ]

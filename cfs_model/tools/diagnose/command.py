@@ -32,7 +32,10 @@ def read_percent(text: str) -> float:
     """A dashboard may show 0.5 for a half, or for half a percent."""
     percent = amounts.PERCENT.read(text, 0, 100)
     if 0 < percent <= 1 and text.strip()[-1] in "0123456789.":
-        raise ValueError(f"Add a percent sign: {percent:g}%, or {100 * percent:g}% for a ratio.")
+        raise ValueError(
+            f"Add a percent sign. Write {percent:g}% if your dashboard shows percentages, or "
+            f"{100 * percent:g}% if it shows ratios from 0 to 1."
+        )
     return percent
 
 

@@ -75,6 +75,8 @@ class Dashboard:
             names = ["pressure", "parallelism"]
         else:
             names = ["throttled", "throttled_seconds", "p99_ms", "parallelism", "pressure"]
+            if not self.needed_to_predict:  # a wrong guess at this changes a prediction most
+                names.insert(0, "parallelism")
         return next((HELPS[name] for name in names if getattr(self, name) is None), None)
 
     @property

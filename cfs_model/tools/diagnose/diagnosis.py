@@ -16,7 +16,7 @@ MISSING = {
     "container": "The share of throttled periods was not given (--throttled).",
     "pod": "The pod's own throttling was not given (--pod-throttled).",
     "node": "The CPU pressure was not given (--pressure).",
-    "threads": "This needs the CPU usage and the parallelism (--usage and --parallelism).",
+    "threads": "This needs both --usage and --parallelism.",
 }
 
 
@@ -62,6 +62,8 @@ def diagnose(
         if unlimited := predict(matches, seen, None):
             gain = unlimited[0] / seen.p99_ms, unlimited[1] / seen.p99_ms
     signs = judge(evidence(board, gain), MISSING)
+    if signs["node"].state == "likely":  # the simulated services had a node to themselves
+        signs = judge(evidence(board, None), MISSING)
     return Diagnosis(
         tuple(predictions), signs, board, seen, tuple(matches), closest[0] if closest else None
     )

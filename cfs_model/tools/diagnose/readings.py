@@ -61,11 +61,11 @@ def parse(text: str) -> Paste:
     if SAMPLE.search(text):
         return parse_metrics(text)
     if ALERT.search(text) and not COUNTER.search(text):
-        percent = max(ALERT.findall(text)) or "25"
+        example = f" --throttled {percent}%" if (percent := max(ALERT.findall(text))) else ""
         raise ValueError(
-            "this is an alert, and has no counters. Its percentage is a share of the active "
-            "periods, and not of time, so it does not show whether the limit hurts. To find out, "
-            f"give your dashboard's numbers to: cfs-model diagnose --throttled {percent}%"
+            "this is an alert, and has no counters. It counts throttled periods, and does not show "
+            "how much they hurt. To find out, give your "
+            f"dashboard's numbers to: cfs-model diagnose{example}"
         )
     return parse_paste(text)
 

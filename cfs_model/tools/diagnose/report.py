@@ -6,11 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cfs_model.tools.cli.text import aligned, paragraph
-from cfs_model.tools.diagnose.causes import Sign, describe, rounded
+from cfs_model.tools.diagnose.causes import SELDOM_PERCENT, Sign, describe, rounded
 from cfs_model.tools.diagnose.dashboard import Dashboard
 from cfs_model.tools.diagnose.fit import Match, Observed
+from cfs_model.tools.diagnose.services import PERIOD_MS
 
 NEARLY_BEST = 1.1
+FAR_LONGER = 20  # periods
+OTHER_FIXES = {
+    "pod": "Raise the limit in the pod's spec.resources, or its containers' limits if it has none. "
+    "The pod's throttling and the p99 should both fall.",
+    "node": "Double the CPU request. The CPU pressure and the p99 should both fall.",
+    "threads": "Add threads, worker processes or replicas. The p99 should fall.",
+}
 
 
 class Prediction(NamedTuple):
@@ -68,18 +76,22 @@ def predicted(found: Diagnosis) -> Iterator[str]:
     count, best = len(found.matches), found.matches[0].service
     if best.gc_ms:
         every = f"{rounded(best.gc_every_ms / 1000)} s"
-        shape = f"a burst of {rounded(best.gc_ms)} ms of CPU time every {every}, as GC would cause"
+        shape = f"a burst of {rounded(best.gc_ms)} ms of background work, such as GC, every {every}"
     else:
         shape = "no background work"
-    traffic = f"in bursts of {best.clump:g}" if best.clump > 1 else "one at a time"
+    traffic = f"in bursts of {best.clump:g}" if best.clump > 1 else "separately, not in bursts"
     notes = [
         f"The predictions come from {count} simulated service{'s' * (count > 1)} with numbers like "
-        f"yours. The closest gets its HTTP requests {traffic}, and has {shape}. "
-        "The model assumes that the node has CPU to spare, and that waits for a database or other "
-        "services take a constant time. If those waits vary, your p99 will improve less."
+        f"yours. {'The closest' if count > 1 else 'It'} gets its HTTP requests {traffic}, "
+        f"and has {shape}. "
+        "The model assumes that the node has free CPU, and that calls to a database always take "
+        "the same time. If their time varies, your p99 will improve less. Each range includes a "
+        "margin, because real measurements vary."
     ]
+    if found.causes["node"] == "likely":
+        notes.insert(0, "Your node is busy, so the real p99 may be higher than these predictions.")
     if not found.dashboard.parallelism:
-        notes.append(f"It also assumes that the runtime can use {seen.parallelism} CPUs at once.")
+        notes.insert(0, f"These assume that the runtime can use {seen.parallelism} CPUs at once.")
     if any(limit and limit < seen.limit for limit, _ in found.predictions):
         notes.append(
             "A prediction for a lower limit is rough, because a dashboard cannot show the bursts "
@@ -96,6 +108,8 @@ def why_no_prediction(found: Diagnosis) -> str:
         return f"To get a prediction, also give {', '.join(board.needed_to_predict)}."
     if found.matches:
         return "There is no prediction, because no limit was tried."
+    if board.throttled == 0:
+        return "There is no prediction. The limit was never reached, so a higher one cannot help."
     opening = "No simulated service matches these numbers, so there is no prediction."
     if closest and board.p99_ms and closest.p99_ms < board.p99_ms / 2:
         return (
@@ -113,10 +127,27 @@ def advised_limit(found: Diagnosis) -> Prediction | None:
     return min(good, key=lambda each: each.limit or math.inf, default=None)
 
 
+def is_far_slower_than_its_pauses(board: Dashboard) -> bool:
+    """A pause ends with its period. But when pauses are frequent, a queue can build up."""
+    if not (board.pause_ms and board.p99_ms and board.throttled):
+        return False
+    return board.throttled < SELDOM_PERCENT and board.p99_ms > FAR_LONGER * PERIOD_MS
+
+
 def advice(found: Diagnosis) -> Iterator[str]:
     now, chosen = found.dashboard, advised_limit(found)
-    if found.causes["container"] not in ("likely", "possible"):
-        yield paragraph("Chapter 12 explains how to check and fix each of the other causes.")
+    causes = found.causes
+    if others := [OTHER_FIXES[layer] for layer in OTHER_FIXES if causes[layer] == "likely"]:
+        yield paragraph(f"{' '.join(others)} Then read the numbers again.", "Fix: ")
+    is_far_slower = not chosen and is_far_slower_than_its_pauses(now)
+    if is_far_slower:
+        yield paragraph(
+            "Your p99 is far longer than the pauses, so the limit can explain only a small part of "
+            "it. Look at the database, locks and other services first."
+        )
+    is_second = causes["container"] == "possible" and (others or is_far_slower)
+    if is_second or causes["container"] not in ("likely", "possible"):
+        yield paragraph("Chapter 12 explains how to check and fix each cause.")
         return
     if chosen and chosen.p99_ms and not chosen.limit:
         yaml = (
@@ -127,21 +158,25 @@ def advice(found: Diagnosis) -> Iterator[str]:
     elif chosen or now.limit:
         limit = chosen.limit if chosen else 2 * (now.limit or 0)
         why = (
-            "The smallest limit tried that is about as good as the best."
+            "Of the limits that were tried, no higher one gave a much better p99."
             if chosen
-            else "No gain is certain. To find out, try twice the limit."
+            else "To find out how much a higher limit helps, try twice the limit."
         )
         yaml = (
             f"# {why}\n"
-            "# If the manifest has no CPU request, add one, or it will grow with the limit.\n"
-            f"resources:\n  limits:\n    cpu: {limit:.0f}m"
+            "# Keep your CPU request. If there is none, Kubernetes uses the limit as the request.\n"
+            "resources:\n"
+            + f"  requests:\n    cpu: {now.limit:.0f}m  # or your current request\n"
+            + f"  limits:\n    cpu: {limit:.0f}m"
         )
     else:
         yaml = "A good experiment is to double the limit. Give --limit to get the YAML for that."
     yield yaml
     target = f"to {rounded(chosen.p99_ms[1])} ms or less" if chosen and chosen.p99_ms else "too"
+    target = "too" if others else target
     yield paragraph(
         "To confirm the fix, roll it out and let the new pods warm up. Then read the same numbers "
-        f"at a similar request rate. The throttling should fall, and the p99 should fall {target}. "
+        "several times, at a similar request rate. "
+        f"The throttling should fall, and the p99 should fall {target}. "
         "If only the throttling falls, the limit was not the cause."
     )

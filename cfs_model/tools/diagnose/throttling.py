@@ -113,7 +113,7 @@ class CpuStat:
         def not_read(file: str, is_absent: bool = False) -> str:
             if is_absent or file in self.absent:
                 return f"This node has no {file}."
-            return f"cpu.stat does not show this. Read {file} too, each time."
+            return f"cpu.stat does not show this. Include {file} in every reading."
 
         no_time = "This needs two readings, and their timestamps or the seconds between them."
         is_old = bool(self.kernel and self.kernel < LOCAL_SINCE)
@@ -121,7 +121,9 @@ class CpuStat:
             "container": "These counters give no share of throttled periods.",
             "pod": not_read("cpu.stat.local", is_old),
             "node": not_read("cpu.pressure") if self.waited_usec is None else no_time,
-            "threads": "Give the number of threads that can run at once."
+            "threads": "These counters do not include the CPU usage."
+            if self.usage_usec is None
+            else "Give the number of threads that can run at once."
             if self.seconds
             else f"{no_time} It also needs the number of threads.",
         }

@@ -60,6 +60,10 @@ def advise(name: str, everyone: History, pods: list[str]) -> WorkloadAdvice:
     history = everyone.part(pods, first, end)
     (busiest, _), request, evidence = busiest_pod(history), krr_request(history), hold_out(history)
     cautions = tuple(cautions_about(without_gaps(history.usage[busiest]), request, evidence))
+    older = [pod for pod in pods if len(without_gaps(history.usage[pod])) >= KRR_SAMPLES]
+    if older and busiest not in older:
+        without = krr_request(everyone.part(older, first, end))
+        cautions += (f"Without its short-lived pods, the request would be {without}m.",)
     return WorkloadAdvice(name, request, busiest, evidence, cautions, history)
 
 
@@ -118,7 +122,7 @@ def cautions_about(
     top = max(samples)
     if 0 < top == min(samples) and samples[1:]:
         yield "The value never changes, so it may be a request or a limit, and not CPU usage."
-    if 0 < min(samples) < 0.9 * top and percentile(samples, 90) >= 0.99 * top:
+    if samples[20:] and 0 < min(samples) < 0.9 * top and percentile(samples, 90) >= 0.99 * top:
         yield "The busiest pod's CPU usage has a flat top. If that is its limit, it needed more."
     if top > 2 * request:
         yield "Rare spikes reach more than twice the request, and need spare CPU."

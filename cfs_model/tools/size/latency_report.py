@@ -34,9 +34,15 @@ class LatencyAdvice:
         return self.crowded_request is not None
 
     @property
+    def safe_limit(self) -> int | None:
+        """The smallest limit that is safe on both nodes, if there is one."""
+        both = self.quiet_limit, self.crowded_limit
+        return max(each[1] for each in both if each) if all(both) else None
+
+    @property
     def data(self) -> dict[str, Any]:
         """What the option `--json` prints."""
-        ranges = "quiet_limit", "crowded_request", "crowded_limit"
+        ranges = "quiet_limit", "crowded_request", "crowded_limit", "safe_limit"
         return {"format": 1, "ok": self.ok} | {name: getattr(self, name) for name in ranges}
 
     def __str__(self) -> str:
@@ -79,9 +85,9 @@ def report(advice: LatencyAdvice) -> Iterator[str]:
     if advice.quiet_limit is None:
         yield paragraph(why_not(advice))
         if advice.best_p99_ms:
-            yield paragraph(known_error(s), "Error:   ")
+            yield paragraph(known_error_of(s.linux), "Error:   ")
         return
-    yield "From what was enough in the luckiest run, to what is safe:\n" + aligned(
+    yield "A range begins at what was enough in one run, and ends at what is safe:\n" + aligned(
         [
             ("node", "CPU request", "CPU limit, if you set one"),
             ("quiet", "any", span(advice.quiet_limit)),
@@ -96,12 +102,16 @@ def report(advice: LatencyAdvice) -> Iterator[str]:
             "Try a larger node, or spread the traffic over more pods."
         )
         return
-    limit = advice.crowded_limit and max(advice.crowded_limit[1], advice.quiet_limit[1])
+    limit = advice.safe_limit
     yield (
         f"# On the crowded node, this met the target in all {CHECKING_SEEDS} runs, with a\n"
         "# margin for chance. It has no headroom for more traffic.\n"
         f"resources:\n  requests:\n    cpu: {advice.crowded_request[1]}m\n"
-        + (f"  # If you must set a limit, at least {limit}m." if limit else "  # Set no limit.")
+        + (
+            f"  # If you must set a limit, at least {limit}m, which suits both nodes."
+            if limit
+            else "  # Set no limit."
+        )
     )
 
 
@@ -112,7 +122,11 @@ def runtime_words(s: Service) -> str:
             f"Every {gc.every_ms / 1000:g} s, a GC burst needs {gc.threads * gc.work_ms:g} ms of "
             f"CPU time{', and stops the world' * s.stop_the_world}. "
         )
-    return words + (f"The parallelism is {s.parallelism}. " if s.parallelism else "")
+    return words + (
+        f"It can use {s.parallelism} CPU{'s' * (s.parallelism > 1)} at once. "
+        if s.parallelism
+        else ""
+    )
 
 
 def span(millicores: tuple[int, int] | None) -> str:
@@ -187,6 +201,11 @@ def why_not(advice: LatencyAdvice) -> str:
     )
     if 1.49 * s.work_ms + s.wait_ms > s.p99_ms:
         return f"{found} The largest HTTP requests take longer than the target, with no queue."
+    if (gc := s.background) and s.stop_the_world and gc.work_ms > s.p99_ms / 2:
+        return (
+            f"{found} Each GC burst stops the world for at least {gc.work_ms:.0f} ms. Use a "
+            "concurrent collector, or give the collector more threads or less work."
+        )
     if s.background:
         return f"{found} HTTP requests wait for each other, or for the GC bursts. {fix}"
     return f"{found} HTTP requests wait for each other. {fix}"

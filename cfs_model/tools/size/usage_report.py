@@ -100,7 +100,7 @@ def what_was_read(advice: UsageAdvice) -> Iterator[str]:
     yield paragraph("; ".join(advice.reading.units), "Unit:     ")
     span = duration(seconds[-1] - seconds[0])
     yield paragraph(f"{span}, from {moment(seconds[0])} to {moment(seconds[-1])}", "Span:     ")
-    gaps = len(seconds) * len(use) - count
+    gaps = sum(map(len, use.values())) - count
     yield paragraph(f"{count:,}, in steps of {duration(step)}, with {gaps:,} gaps", "Samples:  ")
 
 
@@ -137,9 +137,9 @@ def report(advice: UsageAdvice) -> Iterator[str]:
         )
     else:
         yield paragraph(
-            "Each request is the p95 of the workload's busiest pod, as in KRR. Every series was "
+            "Each request is the p95 of the workload's busiest pod. Every series was "
             "read as CPU usage, so ignore the rows for totals, limits or other figures. To get "
-            "YAML and a test of the rule for one workload, choose its pods with --pods."
+            "YAML and a test of the rule for one workload, give its name to --pods."
         )
 
 
@@ -151,4 +151,9 @@ def comparison(evidence: tuple[Sizing, ...]) -> str:
         )
     rows = [(s.rule, f"{s.request}m", f"{s.waste:.0f}%", f"{s.shortfall:.0f}%") for s in evidence]
     table = aligned([("rule", "request", "waste", "shortfall"), *rows])
-    return f"Each rule's request, chosen from the earlier half and tested on the later:\n{table}"
+    key = paragraph(
+        "Waste is the part of the request that is not used. Shortfall is the share of the time "
+        "in which the usage is above the request. KRR and VPA are tools that recommend requests."
+    )
+    title = "Each rule's request, chosen from the earlier half and tested on the later:"
+    return f"{title}\n{table}\n{key}"

@@ -25,7 +25,8 @@ def without_suffix(name: str) -> str:
     ['web', 'a/db', 'agent', 'gpu']
     """
     shorter = GENERATED.sub("", name[:300]) + name[300:]
-    return CUT_SHORT.sub("", name) if shorter == name and len(name) == 63 else shorter
+    parts = [CUT_SHORT.sub("", part) if len(part) == 63 else part for part in name.split("/")]
+    return "/".join(parts) if shorter == name else shorter
 
 
 def workloads_of(labels: Mapping[str, Labels]) -> dict[str, list[str]]:

@@ -7,10 +7,10 @@ import pytest
 from cfs_model import read_cpu_stat
 from cfs_model.__main__ import main
 from cfs_model.course import box, make, paste_box
-from cfs_model.course.display.saved import keep, kept
 from cfs_model.course.display.widgets import PageWidget
 from cfs_model.course.exercises.boxes.answers import answer
 from cfs_model.course.exercises.boxes.tools import TOOLS
+from cfs_model.course.saved import keep, kept
 from tests.support import box_cases
 
 
@@ -85,7 +85,7 @@ def test_files_of_format_1_are_read(tmp_path, monkeypatch, capsys):
 def test_a_widget_joins_the_parts_of_a_file_and_says_when_it_cannot_save(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "saved-boxes").write_text("a file in the folder's way")
-    widget, replies = PageWidget("box", {"name": "cpu.stat"}, TOOLS), []
+    widget, replies = PageWidget("box", {}, ["cpu.stat"], {}), []
     widget.send = lambda message: replies.append(json.loads(message["reply"]))
     for name, args, parts in [
         ("read", {"box": "cpu.stat", "options": {}}, [b"nr_periods 8 nr_", b"throttled 2"]),

@@ -105,7 +105,7 @@ def test_contents_are_never_shown_and_names_cannot_steer_the_terminal(explain):
     [
         ("explain", yaml.safe_dump(WEB), 0, "Deployment web"),
         ("explain", "", 2, "standard input: it is empty"),
-        ("cpu-stat", "nr_periods 8\nnr_throttled 2\n", 0, "(25.0%)"),
+        ("cpu-stat", "nr_periods 8\nnr_throttled 2\n", 0, "in 25.0% of"),
         ("cpu-stat", "hello", 2, "standard input: there are no counters"),
     ],
 )

@@ -51,7 +51,7 @@ def test_each_cause_lights_its_layer_alone(layer, growth):
 def test_only_four_cleared_causes_send_the_reader_elsewhere():
     quiet = a_minute(usage=MINUTE_US // 10)
     assert "locks" in map_counters(quiet, threads="2", seconds="60")["sentence"]
-    assert map_counters(quiet)["sentence"].endswith("Not checked: too few threads.")
+    assert map_counters(quiet)["sentence"].endswith("Not known: too few threads.")
 
 
 def test_totals_since_the_start_clear_no_limit():

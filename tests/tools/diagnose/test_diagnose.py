@@ -173,3 +173,31 @@ def test_chapter_12_quotes_the_recorded_runs():
     quoted = re.findall(r"([\d.]+)% of its periods, with pauses of (\d+) ms", text)
     assert len(quoted) == 2
     assert set(quoted) <= recorded
+
+
+def test_one_worker_that_is_mostly_busy_is_not_cleared():
+    """At 75% utilization, a single server's queue makes the mean latency four times the work."""
+    assert diagnose(usage=750, parallelism=1).causes["threads"] == "possible"
+    assert diagnose(usage=300, parallelism=1).causes["threads"] == "unlikely"
+
+
+@pytest.mark.parametrize(
+    ("numbers", "advice"),
+    [
+        (
+            {"usage": 600, "throttled": 8, "throttled_seconds": 0.02, "pressure": 45},
+            "Double the CPU request",
+        ),
+        (
+            {"usage": 980, "throttled": 3, "throttled_seconds": 0.0005, "parallelism": 1},
+            "Add threads",
+        ),
+        (
+            {"usage": 150, "throttled": 1.5, "throttled_seconds": 0.002, "p99_ms": 2500},
+            "the database",
+        ),
+    ],
+)
+def test_the_advice_is_for_the_cause_that_was_found(numbers, advice):
+    report = " ".join(str(diagnose(limit=1000, **numbers)).split())
+    assert advice in report and "limits:" not in report

@@ -325,3 +325,16 @@ def test_cadvisors_lines_are_the_same_counters():
 def test_cadvisors_lines_for_two_containers_are_rejected():
     with pytest.raises(ValueError, match="shop/web-0/app, shop/web-0/proxy"):
         read_cpu_stat(scrape(1) + scrape(2, "proxy"))
+
+
+def test_a_pods_old_throttling_is_not_blamed_after_its_container_restarts():
+    def scrape(time, periods):
+        counters = [("periods_total", periods, 9000), ("throttled_periods_total", 0, 900)]
+        return "".join(
+            f'container_cpu_cfs_{name}{{container="{container}",pod="web"}} {value} {time}\n'
+            for name, own, pods in [*counters, ("throttled_seconds_total", 0, 90)]
+            for container, value in [("app", own), ("", pods)]
+        )
+
+    stat = read_cpu_stat(scrape(1760000000000, 8000) + scrape(1760000060000, 400))
+    assert stat.causes["pod"] == "unknown"

@@ -228,7 +228,7 @@ export function box(element, start, host) {
       html(
         "p",
         { class: "cfs-note" },
-        `${host.promise} The limit for a text or a file is ${sizeOf(start.mostBytes)}.`,
+        `${host.promise} The maximum size of a text or a file is ${sizeOf(start.mostBytes)}.`,
       ),
     ...[python.element, heading, result],
   );

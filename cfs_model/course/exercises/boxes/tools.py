@@ -137,7 +137,7 @@ TOOLS = {
         most_bytes=4 * MAX_CHARACTERS,
         options=(
             BoxOption("threads", "Worker threads", "not known"),
-            BoxOption("seconds", "Seconds between readings", "from the timestamps"),
+            BoxOption("seconds", "Seconds between readings", "from timestamps"),
         ),
         map=lambda stat: lit(stat.signs),
     ),
@@ -147,7 +147,13 @@ TOOLS = {
         lambda **_: Start("dashboard", ""),
         action="Diagnose",
         options=tuple(
-            BoxOption(n.option, n.label, "not known", dashboard.EXAMPLE[n.option]) for n in NUMBERS
+            BoxOption(
+                n.option,
+                n.label,
+                "automatic" if n.option == "try" else "not known",
+                dashboard.EXAMPLE[n.option],
+            )
+            for n in NUMBERS
         ),
         is_slow=True,
         map=dashboard.picture,

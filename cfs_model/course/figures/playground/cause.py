@@ -78,7 +78,11 @@ def cause_of(s: Setting) -> Cause:
     fares = (
         "the queue keeps growing, and p99" if now == math.inf else f"p99 reaches {result(s)}, and"
     )
-    return Cause(name, f"{what}: {fares} would be {fix}.", section)
+    return Cause(
+        name,
+        f"{what}: {'in the worst run, ' * (s.load == 'traffic')}{fares} would be {fix}.",
+        section,
+    )
 
 
 def own_cause(s: Setting, seed: int) -> Cause:
@@ -115,7 +119,11 @@ def own_cause(s: Setting, seed: int) -> Cause:
     if p99 <= NEAR * (longest + s.wait):
         return Cause("none", f"Nothing slows the pod: {own}.", "causes")
     if s.gc and figures(replace(s, gc=None), seed).p99 * NEAR < p99:
-        return Cause("gc", f"The GC bursts slow the pod, even with no limit: {own}.", "causes")
+        return Cause(
+            "gc",
+            f"The GC bursts slow the pod, even with no limit: p99 reaches {duration(p99)}.",
+            "causes",
+        )
     sentence = (
         f"The pod has too few {lack} for its busiest moments: {own}, and the rest is queueing."
     )

@@ -33,7 +33,7 @@ export function results(root) {
   const error = html(
     "details",
     { class: "cfs-more" },
-    html("summary", {}, "How true is this?"),
+    html("summary", {}, "How accurate is this?"),
     method,
   );
   const marks = Object.entries(KEY).map(([look, word]) => html("b", { class: `is-${look}` }, word));

@@ -67,7 +67,7 @@ def percent(value: float) -> str:
 def description(s: Setting) -> str:
     """The setting as it was understood."""
     threads, work = count(s.threads, "thread"), in_ms(s.work)
-    together = "one at a time" if s.clump == 1 else f"in bursts of {s.clump}"
+    together = "separately" if s.clump == 1 else f"in bursts of {s.clump}"
     load = {
         "busy": f"{threads}, always busy.",
         "periodic": f"Every {in_ms(s.every)}, a task gives {'each of ' * (s.threads > 1)}{threads} "
@@ -82,7 +82,7 @@ def description(s: Setting) -> str:
         others = f"{count(s.neighbours, 'busy neighbour')} requesting {their_request(s)}m"
         others += " each" * (s.neighbours > 1)
     return (
-        f"{load} Limit {millicores(s.limit) if s.limit else 'none'}; request {request}{copied}. "
+        f"Limit {millicores(s.limit) if s.limit else 'none'}; request {request}{copied}. {load} "
         f"{count(s.cpus, 'CPU')}, {others}"
         f"{', on Linux 7.3' * (s.linux == '7.3')}."
     )
@@ -105,12 +105,18 @@ def cautions(s: Setting, runs: Sequence[Figures], target: float | None) -> Itera
         how = "misses" if missed else "meets"
         yield f"It {how} the target of {target:g} ms in {missed or SEEDS} of {SEEDS} runs."
     if not s.neighbours and requested(s) < min(s.limit or math.inf, service(s).capacity):
-        yield "It borrows idle CPU here. Add a busy neighbour to see what its request is worth."
+        yield "The pod can use more CPU than it requests. Add a busy neighbour to test a full node."
     if s.neighbours and s.load != "busy":
         yield "Beside busy neighbours, a real thread also waits a few milliseconds for its turn."
+    if s.load == "traffic":
+        yield "The label “latency” in the picture marks the end of one slow HTTP request."
     if any(" to " in text for text in summary(runs).values()):
-        how = "random traffic" if s.load == "traffic" else "a start at another point in the period"
-        yield f"A range goes from the best of {SEEDS} runs to the worst. Each run has {how}."
+        how = (
+            "has other random traffic"
+            if s.load == "traffic"
+            else "starts at another point in the period"
+        )
+        yield f"A range goes from the best of {SEEDS} runs to the worst. Each run {how}."
 
 
 def method(s: Setting) -> str:

@@ -13,6 +13,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
+from cfs_model.tools.cli.text import listed
 from cfs_model.tools.size.reader.csv_files import parse_csv
 from cfs_model.tools.size.reader.json_files import START, parse_json
 from cfs_model.tools.size.reader.series import (
@@ -33,6 +34,7 @@ from cfs_model.tools.size.reader.units import (
     shows_cores,
     units_in,
 )
+from cfs_model.tools.size.workloads import without_suffix, workloads_of
 
 NOT_TEXT = "it is binary, or not UTF-8 text; save it as CSV in UTF-8"
 EMPTY, UNWANTED = "it is empty", "not asked for"
@@ -87,6 +89,11 @@ def parse_usage(text: str | bytes, unit: str | None, pods: str | Iterable[str] |
     scale_of(unit or "cores")
     patterns, table = as_patterns(pods), parse(text)
     name_all(table.series)
+    if len({series.heading for series in table.series if "(series 2)" in series.name}) > 1:
+        table.cautions.append(
+            "Several series have the same name. If they are different containers of one pod, "
+            "export them with the label container, so that each gets its own request."
+        )
     if not (chosen := choose(table, patterns)):
         raise ExportError(why_nothing(table))
     units = convert(chosen, table, unit)
@@ -152,13 +159,17 @@ def differing(among: list[Series], keys: Iterable[str]) -> list[str]:
 def choose(table: UsageTable, patterns: list[str] | None) -> list[Series]:
     """No series is left out for its name. One that `patterns` names in full is always read."""
 
+    rows = workloads_of({series.name: series.labels for series in table.series})
+    row_of = {name: row for row, names in rows.items() for name in names}
+
     def matches(series: Series, pattern: str) -> bool:
-        names = series.name, series.heading, series.labels.get("pod", "")
+        pod, row = series.labels.get("pod", ""), row_of[series.name]
+        names = series.name, series.heading, pod, row, without_suffix(pod)
         return any(name == pattern or fnmatchcase(name, pattern) for name in filter(None, names))
 
     for pattern in patterns or ():
         if not any(matches(series, pattern) for series in table.series):
-            names = ", ".join(repr(series.name[:60]) for series in table.series[:10])
+            names = listed([repr(row[:80]) for row in rows], 10)
             raise ValueError(f"no series matches {pattern!r}; there are {names}")
     chosen = []
     for series in table.series:
