@@ -10,8 +10,17 @@ from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 SITE, THUMBNAILS = ROOT / "_build" / "html", ROOT / "book" / "_static" / "thumbnails"
-PICTURES = ".cfs-figure > :first-child, picture.in-light"
-CHOSEN = {"01": 1, "02": 1, "05": 1, "09": 1, "10": 2, "13": 1, "limits": 1}  # if not the first
+PICTURES = ".cfs-figure > :first-child, picture.in-light, .cfs-bars"
+CHOSEN = {
+    "01": 1,
+    "02": 1,
+    "05": 1,
+    "09": 1,
+    "10": 2,
+    "13": 1,
+    "20": 1,
+    "limits": 1,
+}  # if not the first
 
 
 def photograph(page: Page, path: Path) -> Image.Image:

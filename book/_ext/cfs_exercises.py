@@ -3,7 +3,7 @@
 import ast
 from html import escape
 
-from cfs_code import cells_on_page, folded, listing, raw
+from cfs_code import cells_on_page, folded, listing, raw, take_remark
 from cfs_folds import exercises_in, imports_in
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -23,6 +23,7 @@ def add_editors(app: Sphinx, tree: nodes.document) -> None:
             f"<pre>{escape(stub.source)}</pre></div>"
         )
         cases = folded("The cases that it must pass", [listing(checking.source)])
+        take_remark(shown[stub.index])  # the editor has a button for the check
         for cell, new in (stub, [editor]), (checking, cases):
             shown[cell.index].parent.replace(shown[cell.index], new)
 

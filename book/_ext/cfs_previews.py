@@ -61,7 +61,7 @@ class Chapters(SphinxDirective):
 
 
 def chapter_list(app: Sphinx) -> str:
-    chapters = sorted(page for page in app.env.titles if page.startswith("notebooks/"))
+    chapters = sorted(page for page in app.env.titles if page.startswith("notebooks/"))[1:]
     items = [
         f'<li><a href="../{page}.html"><img src="../_static/thumbnails/{thumbnail(page).name}" '
         f'alt="" loading="lazy"><span>{number}. {escape(app.env.titles[page].astext())}</span></a>'

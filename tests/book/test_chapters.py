@@ -31,9 +31,11 @@ def ends(view, controls):
 def test_solutions_pass_their_checks_and_experiments_outlive_them(path, capsys, monkeypatch):
     """After Run All, a slider calls its view with whatever the later cells have left."""
     namespace, unchecked, checked, before = {}, None, 0, {}
-    monkeypatch.setattr(
-        cfs_model.course, "explore", lambda view, **c: before.update({view: (c, ends(view, c))})
-    )
+
+    def explore(view, after_guess="", **controls):
+        before[view] = controls, ends(view, controls)
+
+    monkeypatch.setattr(cfs_model.course, "explore", explore)
     for cell in cells(path):
         if cell.cell_type == "code":
             exec(cell.source, namespace)

@@ -18,7 +18,7 @@ def saved(lab):
 def test_a_result_waits_for_its_guess_and_all_work_outlives_a_restart(run_chapter):
     page = run_chapter("01_requests_and_limits")
     result, explanation = (
-        page.get_by_text("An amount of 500m is"),
+        page.get_by_text("An amount of 500m is 0.5"),
         page.get_by_text("is half a byte,"),
     )
     expect(page.get_by_text(WAITING)).to_have_count(3)

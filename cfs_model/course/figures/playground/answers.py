@@ -17,7 +17,7 @@ Data = dict[str, Any]
 LAST_STEP = SEEDS + 1
 PRESETS = {
     "A typical Java service": (
-        "load=traffic&request=500m&limit=1&threads=200&work=4ms&wait=40ms&rate=50&parallelism=4"
+        "load=traffic&request=500m&limit=1&threads=200&work=4ms&wait=40ms&rate=50&parallelism=8"
         "&gc=300ms&gc-every=5s&gc-threads=4&gc-kind=stop&vs.limit=none"
     ),
     "A typical Go service": (

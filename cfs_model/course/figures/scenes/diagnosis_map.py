@@ -95,7 +95,7 @@ def mysteries() -> Scene:
 
 
 def blank() -> Scene:
-    sentence = "Start at 1, the container, and work outwards. Check the threads last."
+    sentence = "Check the container first, then the pod, then the node, and the threads last."
     return Scene("map", {"": {"sentence": sentence}}, "", shared={"layers": LAYERS})
 
 
