@@ -13,7 +13,7 @@ test: lint book  ## Everything: unit tests, nbval, folded solutions and browser 
 	  -m "not full" --nbval cfs_model tests notebooks
 
 test-full: test  ## Also the longer browser tests, Firefox, WebKit, and the way from the built site to a notebook
-	$(BIN)/pytest -q --numprocesses 2 -m full tests/book tests/tools
+	$(BIN)/pytest -q --numprocesses 2 -m full tests/book tests/tools tests/course
 	$(BIN)/pytest -q tests/full/check_*.py
 
 lint: node_modules/.installed .venv/installed

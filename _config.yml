@@ -34,6 +34,7 @@ sphinx:
     cfs_source: book/_ext
     cfs_scripts: book/_ext
     cfs_exercises: book/_ext
+    cfs_marking: book/_ext
     cfs_downloads: book/_ext
     cfs_code: book/_ext
     cfs_solutions: book/_ext

@@ -48,6 +48,7 @@ parts:
     chapters:
       - file: notebooks/19_real_service
       - file: notebooks/20_build_the_model
+      - file: notebooks/21_design_a_platform
   - caption: More
     chapters:
       - file: book/appendices
@@ -65,4 +66,5 @@ parts:
         sections:
           - file: book/lab
           - file: book/teaching_notes
+          - file: book/marking
           - file: book/classroom

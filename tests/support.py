@@ -206,6 +206,10 @@ REPAIRED = yaml.safe_dump_all(
 
 def exported_from(page):
     """The file that the button Export gives."""
+    field = page.get_by_label("Your name")
+    field.fill(field.input_value() or "A Learner")
     with page.expect_download() as download:
         page.locator(".cfs-work").get_by_role("button", name="Export").click()
-    return json.loads(download.value.path().read_text("utf-8"))
+    found = json.loads(download.value.path().read_text("utf-8"))
+    assert found["work"].pop("name") == found["name"]
+    return found

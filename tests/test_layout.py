@@ -27,13 +27,16 @@ LAYERS = [
     ["tools"],
     ["tools/cli"],
     ["tools/explain", "tools/diagnose", "tools/size", "tools/measure"],
+    ["interface.py"],
     ["__init__.py"],
     ["course/make.py", "course/saved.py", "course/data", "course/web"],
     ["course/figures"],
     ["course/exercises"],
-    ["course/classroom", "course/display", "course/plot.py"],
+    ["course/classroom"],
+    ["course/display", "course/plot.py"],
     ["course/project.py"],
     ["course/__init__.py"],
+    ["subcommands.py"],
     ["__main__.py"],
 ]
 LAYER_OF = {part: number for number, parts in enumerate(LAYERS) for part in parts}

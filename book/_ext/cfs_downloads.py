@@ -44,7 +44,7 @@ def add_downloads(app: Sphinx, error: Exception | None) -> None:
     with zipfile.ZipFile(folder / FILES["zip"], "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(wheel, f"cfs-course/{FILES['wheel']}")
         for name, content in course_files():
-            if "/" not in name:
+            if name[0].isdigit():
                 content = downloadable(Path(name).stem)
                 Path(app.outdir, "_sources", "notebooks", name).write_bytes(content)
             archive.writestr(f"cfs-course/{name}", content)

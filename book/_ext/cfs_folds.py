@@ -10,7 +10,16 @@ import nbformat
 import yaml
 from cfs_statements import Import, Statement, needed_by, run_in_the_page, statements_of
 
-SELF_CONTAINED = {"box", "paste_box", "playground", "practice", "predict", "scene", "show_source"}
+SELF_CONTAINED = {
+    "box",
+    "paste_box",
+    "playground",
+    "practice",
+    "predict",
+    "scene",
+    "show_source",
+    "your_answer",
+}
 REMOVED = {"remove-input", "remove-cell"}
 
 

@@ -17,7 +17,7 @@ from cfs_model.course.figures.scenes.catalogue import scene_named
 from cfs_model.course.web import scripts
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
-PLAYGROUND = "book/playground"
+OWN_SCRIPTS = {"book/playground": "playground_page.js", "book/marking": "marking_page.js"}
 
 
 def write_scripts(app: Sphinx) -> None:
@@ -26,13 +26,13 @@ def write_scripts(app: Sphinx) -> None:
     about = add_runtime(Path(app.outdir), SCRIPTS)
     about["format1"] = json.loads((SCRIPTS / "format_1.json").read_bytes())
     build = f"globalThis.cfsBuild = {json.dumps(about, separators=(',', ':'))};\n"
-    for name in "page.js", "playground_page.js":
+    for name in "page.js", *OWN_SCRIPTS.values():
         (static / name).write_text(f"{build}{scripts.joined(SCRIPTS / name)};\n", "utf-8")
     (static / "cfs.css").write_text(scripts.styles(), "utf-8")
 
 
 def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    app.add_js_file("playground_page.js" if page == PLAYGROUND else "page.js")
+    app.add_js_file(OWN_SCRIPTS.get(page, "page.js"))
     context["first_script"] = scripts.joined(SCRIPTS / "first.js")
 
 

@@ -15,7 +15,15 @@ from types import MappingProxyType
 import cfs_model
 
 IN_THE_PAGE = {*sys.stdlib_module_names, "cfs_model", "yaml"}
-PLAIN_HELPERS = {"Choice", "Shop", "Slider", "check", "make", "table"}  # of cfs_model.course
+PLAIN_HELPERS = {
+    "Choice",
+    "Platform",
+    "Shop",
+    "Slider",
+    "check",
+    "make",
+    "table",
+}  # of cfs_model.course
 MODEL_CLASSES = {name for name in cfs_model.__all__ if name[0].isupper()}
 ARRAYS = {"seconds", "pods"}  # the attributes of a History that need numpy
 MUTATORS = {

@@ -1,4 +1,5 @@
 // What every page of the book runs.
+import { answerField } from "../../cfs_model/course/exercises/answer.js";
 import { box } from "../../cfs_model/course/exercises/boxes/box.js";
 import { setUpDrill } from "../../cfs_model/course/exercises/drills/drill.js";
 import { barsFigure } from "../../cfs_model/course/exercises/project/step.js";
@@ -28,6 +29,7 @@ addEventListener("DOMContentLoaded", () => {
   forEach("data-frames", setUpExperiment);
   forEach("data-problems", (element, start) => setUpDrill(element, start, host));
   forEach("data-exercise", setUpExercise);
+  forEach("data-answer", (element, start) => answerField(element, start, host));
   forEach("data-step", setUpStep);
   forEach("data-bars", (element, bars) => element.replaceChildren(barsFigure(bars)));
   forEach("data-box", (element, start) => box(element, start, host));

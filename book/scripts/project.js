@@ -15,7 +15,7 @@ export function setUpStep(element, step) {
   });
   if (!step.stub) return plainStep(element, step, host, earlier);
   const panel = stepPanel(step, host.store, () => bench.run());
-  const solved = solvedNote(`solved/${step.key}`, "step");
+  const solved = solvedNote(`solved/${step.key}`, step.controls.length ? "step" : "exercise");
   const bench = workbench(
     {
       key: `code/${step.key}`,

@@ -68,14 +68,20 @@ function startWorker() {
   tellWaiting();
 }
 
-export function warmUp() {
-  if (state !== "off") return;
-  state = "fetching";
+/** All the files that a worker needs. */
+export async function pythonFiles() {
   const missing = BUILD.python.filter((path) => !fetched.has(path));
   const loads = missing.map((path) =>
     loadScript(path).then(() => (fetched.add(path), tellWaiting())),
   );
-  Promise.all(loads)
+  await Promise.all(loads);
+  return files;
+}
+
+export function warmUp() {
+  if (state !== "off") return;
+  state = "fetching";
+  pythonFiles()
     .then(startWorker)
     .catch(() => end(jobs, "Python could not be loaded. Check the connection, and try again."));
 }

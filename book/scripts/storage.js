@@ -1,8 +1,8 @@
 // The reader's work, in the browser's storage. This is a stored format: each value is JSON under
 // "cfs-course/2/" and its key, where 2 is the format. CONTRIBUTING.md lists the keys.
+import { FORMAT } from "../../cfs_model/course/web/exports.js";
 import { fromFormat1 } from "./migration.js";
 
-export const FORMAT = 2;
 const PREFIX = `cfs-course/${FORMAT}/`;
 const OLD_PREFIX = "cfs-course/1/";
 

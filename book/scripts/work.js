@@ -1,27 +1,25 @@
 // "Your work", at the foot of a page: export, import and clear. And a warning if nothing is saved.
 import { button, html, set } from "../../cfs_model/course/web/dom.js";
+import {
+  COURSE,
+  download,
+  FORMAT,
+  items,
+  NAME,
+  nameField,
+} from "../../cfs_model/course/web/exports.js";
 import { messageOf } from "../../cfs_model/course/web/host.js";
 import { fromFormat1 } from "./migration.js";
-import { allWork, changes, FORMAT, isBlocked, isSaving, setAll } from "./storage.js";
+import { allWork, changes, isBlocked, isSaving, setAll, store } from "./storage.js";
 
-const COURSE = "cfs-model";
 const MOST_MEGABYTES = 50;
 const ABOUT =
-  "Your guesses, goals, code, boxes and drills are kept in this browser, and go nowhere else. " +
-  "Manifests are kept only if you tick their box. To move to another browser, export it all.";
-
-/** @param {number} count */
-const items = (count) => `${count} saved ${count === 1 ? "item" : "items"}`;
-
-function exportWork() {
-  const work = allWork();
-  const file = new Blob([JSON.stringify({ course: COURSE, format: FORMAT, work }, null, 1)]);
-  html("a", { href: URL.createObjectURL(file), download: "cfs-course-work.json" }).click();
-  return `Exported ${items(Object.keys(work).length)}.`;
-}
+  "Your answers, code and settings are kept in this browser, and go nowhere else. Your own " +
+  "manifests are kept only if you tick their box. To hand in your work, or to move it to another " +
+  "browser, export it. The file holds your work from all the pages.";
 
 /** @param {File} file @returns {Promise<Record<string, unknown>>} */
-async function readExport(file) {
+export async function readExport(file) {
   if (file.size > MOST_MEGABYTES * 2 ** 20) throw Error(`it is over ${MOST_MEGABYTES} MB`);
   const found = await new Response(file).json().catch(() => null);
   if (found?.course === COURSE && found.format > FORMAT) {
@@ -37,16 +35,16 @@ async function readExport(file) {
   return found.format === 1 ? fromFormat1(found.work) : found.work;
 }
 
-/** What the file does not name stays as it is. @param {File} file */
+/** Only work with the same name is merged. Any other work here is replaced. @param {File} file */
 async function importWork(file) {
   try {
     const [work, here] = [await readExport(file), allWork()];
-    const differ = (key = "") => JSON.stringify(here[key]) !== JSON.stringify(work[key]);
-    const clashes = Object.keys(work).filter((key) => Object.hasOwn(here, key) && differ(key));
-    if (clashes.length && !confirm(`This replaces ${items(clashes.length)} here. Go on?`)) {
-      return "Nothing was imported.";
-    }
-    setAll(work);
+    const isMerged = Boolean(work[NAME]) && work[NAME] === here[NAME];
+    const replaced = Object.keys(here).filter((key) => !isMerged || Object.hasOwn(work, key));
+    const lost = replaced.filter((key) => JSON.stringify(here[key]) !== JSON.stringify(work[key]));
+    const warning = `This replaces or removes ${items(lost.length)} here. To keep them, cancel and export them first.`;
+    if (lost.length && !confirm(warning)) return "Nothing was imported.";
+    setAll({ ...Object.fromEntries(lost.map((key) => [key, null])), ...work });
     return `Imported ${items(Object.keys(work).length)}.`;
   } catch (error) {
     return `Nothing was imported from ${file.name}: ${messageOf(error)}.`;
@@ -72,20 +70,21 @@ export function addWorkPanel(article) {
     if (file) say(await importWork(file));
     picker.value = "";
   });
+  const name = nameField(store);
   const buttons = [
-    button("Export", () => say(exportWork())),
+    button("Export", () => say(name.missing() || download(allWork()))),
     button("Import", () => picker.click()),
     button("Clear", () => say(clearWork())),
   ];
   const about = html("p", { class: "cfs-note" }, ABOUT);
-  const row = html("div", { class: "cfs-row" }, ...buttons, picker);
+  const row = html("div", { class: "cfs-row" }, name.element, ...buttons, picker);
   const title = html("p", { class: "cfs-heading" }, "Your work");
   article.append(html("div", { class: "cfs cfs-card cfs-work" }, title, about, row, said));
 
   const cause = `This page is not saving your work: the browser's storage is ${isBlocked() ? "blocked" : "full"}.`;
   const warning = html("div", { class: "cfs cfs-card cfs-unsaved", role: "alert" }, `${cause} `);
   warning.append(
-    button("Export it", exportWork),
+    button("Export it", () => download(allWork())),
     button("Close", () => (warning.hidden = true)),
   );
   if (isBlocked()) about.textContent = `${cause} Export it before you leave.`;

@@ -10,7 +10,7 @@ import cfs_model
 import cfs_model.course
 from tests.support import CHAPTERS, NOTEBOOKS
 
-ONLY_DISPLAY = {"scene", "predict", "box", "practice"}
+ONLY_DISPLAY = {"scene", "predict", "box", "practice", "project", "your_answer"}
 PUBLIC = {*cfs_model.__all__, *cfs_model.course.__all__} - ONLY_DISPLAY
 METHODS = {name for name in dir(cfs_model.Cluster) if name[0] != "_"}
 

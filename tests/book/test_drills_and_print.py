@@ -146,3 +146,24 @@ def test_a_launch_button_needs_an_address_and_a_chapter(visit):
     assert links.count() == has_address
     assert all("notebooks/05_limits.ipynb" in link.get_attribute("href") for link in links.all())
     assert "mybinder.org" not in visit(SITE / "book" / "intro.html").content()
+
+
+def test_a_problem_counts_only_without_its_solution_or_a_wrong_choice(visit):
+    page = visit(SITE / "notebooks" / "01_requests_and_limits.html")
+    typed, chosen = (page.locator(f".drill[data-name={n}]") for n in ("pod_request", "qos_class"))
+    typed.get_by_role("button", name="Show solution").click()
+    typed.get_by_label("Your answer").fill(typed.locator(".drill-aid").inner_text().split()[-1])
+    typed.get_by_role("button", name="Check").click()
+    expect(typed.locator(".drill-reply")).to_contain_text("Correct. To count as solved")
+    chosen.get_by_role("button", name="Another problem").click()
+    for choice in [
+        *chosen.locator(".drill-choices button").all()[::-1],
+        chosen.locator("[value]").first,
+    ]:
+        choice.click()
+    saved = [
+        json.loads(page.evaluate(f"localStorage['cfs-course/2/drill/{n}/0']"))
+        for n in ("pod_request", "qos_class")
+    ]
+    assert (saved[0]["solved"], len(saved[1]["solved"])) == ([], len(saved[1]["answers"]))
+    assert len(saved[1]["solved"]) + len(saved[1]["spoiled"]) == 1

@@ -19,7 +19,7 @@ def test_a_result_waits_for_its_guess_and_all_work_outlives_a_restart(run_chapte
     page = run_chapter("01_requests_and_limits")
     result, explanation = (
         page.get_by_text("An amount of 500m is 0.5"),
-        page.get_by_text("is half a byte,"),
+        page.locator("p", has_text="is half a byte,"),
     )
     expect(page.get_by_text(WAITING)).to_have_count(3)
     expect(result).to_have_count(0)
@@ -33,7 +33,7 @@ def test_a_result_waits_for_its_guess_and_all_work_outlives_a_restart(run_chapte
     while not any(key.startswith("drill/") for key in saved(run_chapter)):
         page.wait_for_timeout(100)
     work = saved(run_chapter)
-    assert work["guess/01_requests_and_limits/guess-1"] == {"choice": 3}  # as the book keeps it
+    assert work["guess/01_requests_and_limits/guess-1"] == {"choice": 0}  # as the book keeps it
     assert work["guess/01_requests_and_limits/scene-node"] == {"choice": 1}
     assert "sliders/01_requests_and_limits/four_combinations" in work
 
@@ -73,26 +73,26 @@ def test_text_that_is_typed_after_a_restart_is_kept(run_chapter):
 def test_an_older_text_does_not_pose_as_a_file_that_was_too_large_to_keep(run_chapter):
     source = "from cfs_model.course import paste_box\npaste_box(len, 'abc', label='Large')"
     page = run_chapter("89_large", source)
-    page.get_by_label("Large").fill("older")
+    page.get_by_role("textbox", name="Large").fill("older")
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Read a file").click()
     chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"x" * 2_000_000})
     expect(page.locator(".cfs-report")).to_have_text("2000000")
     run_chapter.run_all(page)
     expect(page.get_by_text("(a.csv) was too large to save")).to_be_visible()
-    expect(page.get_by_label("Large")).to_have_value("")
+    expect(page.get_by_role("textbox", name="Large")).to_have_value("")
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_label("Large")).to_have_value("older")
+    expect(page.get_by_role("textbox", name="Large")).to_have_value("older")
 
 
 def test_links_lead_to_their_sections(run_chapter):
-    page = run_chapter.open("19_real_service")
-    page.get_by_role("link", name="The page on the model's accuracy").wait_for()
+    page = run_chapter.open("17_runtimes")
+    page.locator("a[href*='accuracy.ipynb']").wait_for()
     page.set_viewport_size({"width": 1300, "height": 700})
-    page.get_by_role("link", name="The page on the model's accuracy").click()
-    expect(page.get_by_role("heading", name="diagnose against real services")).to_be_in_viewport()
+    page.locator("a[href*='accuracy.ipynb']").click()
+    expect(page.get_by_role("heading", name="Against real runtimes")).to_be_in_viewport()
     page = run_chapter.open("13_limits_debate")
-    link = page.locator("a[href*='04_weights.ipynb#On-Linux-7.3']").first
+    link = page.locator("a[href*='04_weights.ipynb'][href*='On-Linux']").first
     link.wait_for()
     page.set_viewport_size({"width": 1300, "height": 700})
     link.click()
@@ -110,3 +110,21 @@ def test_a_step_of_the_project_runs_the_learners_own_function(run_chapter):
     expect(page.get_by_role("img", name="finishes at 20 ms")).to_be_visible()  # as that code does
     page.get_by_label("Threads").press("Home")
     expect(page.get_by_role("img", name="finishes at 80 ms")).to_be_visible()
+
+
+def test_the_notebooks_export_the_file_that_the_book_does(run_chapter):
+    page = run_chapter("87_answer", "from cfs_model.course import your_answer\nyour_answer('5.2')")
+    page.get_by_label("Your written answer").fill("220 ms")
+    while "answer/5.2" not in saved(run_chapter):
+        page.wait_for_timeout(100)
+    page = run_chapter("hand_in")
+    page.get_by_label("Your name").fill("Ada Example")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export", exact=True).click()
+    found = json.loads(download.value.path().read_bytes())
+    assert download.value.suggested_filename == "cfs-course-Ada-Example.json"
+    assert (found["format"], found["name"], found["work"]["answer/5.2"]) == (
+        2,
+        "Ada Example",
+        "220 ms",
+    )

@@ -159,3 +159,14 @@ def test_a_downloaded_chapter_first_says_what_it_needs(chapter):
         wheel = re.search(r"%pip install (\S+)", notebook.cells[0].source)[1]
         assert f"cfs-course/{wheel}" in archive.namelist()
     assert (SITE / "_sources" / "notebooks" / chapter.name).read_bytes() == content
+
+
+def test_importing_another_learners_work_does_not_mix_the_two(visit):
+    page = visit(CHAPTER)
+    page.on("dialog", lambda dialog: dialog.accept())
+    for name, key in ("Ada", "code/a"), ("Bo", "code/b"), ("Bo", "code/c"):
+        work = {"course": "cfs-model", "format": 2, "work": {"name": name, key: "x"}}
+        file = {"name": "w.json", "mimeType": "text/json", "buffer": json.dumps(work).encode()}
+        page.locator(".cfs-work [type=file]").set_input_files(file)
+        page.wait_for_function(f"localStorage['cfs-course/2/{key}']")
+    assert exported_from(page)["work"] == {"code/b": "x", "code/c": "x"}

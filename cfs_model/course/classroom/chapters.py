@@ -18,6 +18,23 @@ START = markdown(
     "**To start, choose *Run All Cells* from the *Run* menu.** Do the same whenever you open this "
     "notebook again. Your guesses, settings and answers are saved as you work."
 ) | {"id": "how-to-start"}
+HAND_IN = """\
+# Hand in your work
+
+1. Choose *Save All* from the *File* menu, because your code is read from the saved notebooks.
+2. Run the cell below, type your name, and press *Export*.
+3. Give the file to your instructor.
+
+The file holds your answers, drills and settings from all the chapters in this folder. Of your code,
+it holds the cells that define the exercises' functions, so put any helper function into the same
+cell. It leaves out the text in the box for your own manifests.
+
+```{code-cell}
+from cfs_model.course import hand_in
+
+hand_in()
+```
+"""
 
 
 def shipped(folder: str) -> Path:
@@ -56,6 +73,9 @@ def copy_chapters(folder: Path, solutions: bool) -> Iterator[tuple[Path, bool]]:
 
 def course_files(solutions: bool = True) -> Iterator[tuple[str, bytes]]:
     """The chapters, and then whatever they link to, and whatever that links to."""
+    for path in shipped("notebooks").glob("*.yaml"):
+        yield path.name, path.read_bytes()
+    yield "hand_in.ipynb", as_bytes(as_notebook(HAND_IN))
     names = [chapter.stem for chapter in chapters()]
     for name in names:
         if name.startswith("source/"):
@@ -73,14 +93,17 @@ def is_page(name: str) -> bool:
     return not name[0].isdigit()
 
 
+def as_notebook(page: str) -> dict[str, Any]:
+    metadata = {"kernelspec": original(chapters()[0].stem)["metadata"]["kernelspec"]}
+    return {"cells": cells_of(page), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
 @cache
 def original(name: str) -> dict[str, Any]:
     """A chapter or a page, as a notebook with the book's links."""
     if is_page(name):
         page = (shipped("book") / f"{name}.md").read_text("utf-8")
-        kernel = original(chapters()[0].stem)["metadata"]["kernelspec"]
-        about = {"metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
-        return about | {"cells": cells_of(page)}
+        return as_notebook(page)
     notebook = json.loads((shipped("notebooks") / f"{name}.ipynb").read_bytes())
     cells = [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
     return dict(notebook, cells=cells)

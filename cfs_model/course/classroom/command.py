@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from cfs_model.course.classroom.chapters import copy_chapters, destination
 from cfs_model.course.classroom.worksheets import write_worksheets
 from cfs_model.tools.cli.arguments import Commands
 
-CAPSTONE = 15
+WITHOUT_DRILLS = 15, 20, 21
 
 
 def add_command(commands: Commands) -> None:
@@ -35,7 +36,11 @@ def add_command(commands: Commands) -> None:
 
 
 def run_worksheet(args: argparse.Namespace) -> int:
-    write_worksheets(args.chapters, args.copies, args.seed, args.out, args.short_key)
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that it can clean up
+    try:
+        write_worksheets(args.chapters, args.copies, args.seed, args.out, args.short_key)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     folder = one_line(args.out)
     print(f"Wrote {args.copies} numbered sheets to {folder}; print-all.html holds them all.")
     print("Keep key.html, key.csv and questions.gift to yourself: they hold the answers.")
@@ -45,7 +50,11 @@ def run_worksheet(args: argparse.Namespace) -> int:
 def run_lab(args: argparse.Namespace) -> int:
     args.folder = destination(args.folder)
     copies = copy_chapters(args.folder, solutions=not args.without_solutions)
-    results = {path: written for path, written in copies if path.parent == args.folder}
+    results = {
+        path: written
+        for path, written in copies
+        if path.parent == args.folder and path.name[0].isdigit()
+    }
     for path in [path for path, written in results.items() if not written]:
         print(f"Kept your {one_line(path)}, as it was.")
     print(f"Copied {sum(results.values())} notebooks to {one_line(args.folder)}.", flush=True)
@@ -56,7 +65,7 @@ def run_lab(args: argparse.Namespace) -> int:
 
 
 def chapter_list(text: str) -> list[int]:
-    """Chapters as people type them. A range skips the capstone, which has no drills.
+    """Chapters as people type them. A range skips the chapters that have no drills.
 
     >>> chapter_list("4, 5,9-11"), chapter_list("14-17")
     ([4, 5, 9, 10, 11], [14, 16, 17])
@@ -65,4 +74,4 @@ def chapter_list(text: str) -> list[int]:
     spans = [range(int(part[1]), int(part[2] or part[1]) + 1) if part else [] for part in parts]
     if not spans or not all(spans):
         raise argparse.ArgumentTypeError(f"{text!r} is not a list like 4,5,9 or 1-6")
-    return [n for span in spans for n in span if n != CAPSTONE or len(span) == 1]
+    return [n for span in spans for n in span if n not in WITHOUT_DRILLS or len(span) == 1]

@@ -47,8 +47,9 @@ def write_worksheets(
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as undo:
         for path, content in zip(paths, contents, strict=True):
-            write_whole(path, content.encode(), overwrite=False)
+            path.touch(exist_ok=False)  # from here on it is ours to remove
             undo.callback(path.unlink)
+            write_whole(path, content.encode())
         undo.pop_all()
     return paths
 

@@ -14,8 +14,9 @@ from cfs_model.course.figures.experiments import static
 
 
 def box(name: str, **options: object) -> None:
-    """Show a box: "manifests", "dashboard", "cpu.stat", "usage", "shop", "measurement" or "bill".
+    """Show a box: "manifests", "dashboard", "cpu.stat", "usage", "shop", "platform" or "bill".
 
+    There are also "measurement", and the exercises "yaml-8", "yaml-9", "yaml-10" and "yaml-18".
     `options` fill in its fields, like `seed=7`. An underscore stands for a hyphen. In a
     notebook, what you enter is kept in the folder `saved-boxes`.
     """

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cfs_model.client.text import one_line
+from cfs_model.course.classroom.marking.code_tests import run_cases, tests_for
+from cfs_model.course.classroom.marking.results import gradebook, mark_work
 from cfs_model.course.exercises.attempts import Printed, attempt, run_cell
 from cfs_model.course.exercises.boxes import answers
 from cfs_model.course.exercises.boxes.tools import TOOLS, Tool
@@ -33,6 +35,10 @@ FUNCTIONS: Functions = {
     "problem": problem_of,
     "step": try_code,
     "compare": lambda earlier, **given: compare(names_from([*earlier, ""], Printed()), **given),
+    "tests": tests_for,
+    "cases": run_cases,
+    "mark": mark_work,
+    "gradebook": gradebook,
     **box_functions(TOOLS),
 }
 

@@ -1,6 +1,6 @@
 // A notebook as the host of a widget: calls go to its kernel, which also keeps the learner's work.
 import { button, fill, html, uniqueId } from "../web/dom.js";
-import { messageOf, valueOf } from "../web/host.js";
+import { Refusal, valueOf } from "../web/host.js";
 /** @import { Host } from "../web/host.js" */
 
 const PART_BYTES = 4_000_000; // Jupyter drops the connection at a message of 10 MB
@@ -35,7 +35,11 @@ function caller(model) {
       model.send({ id, request: { name, args } }, undefined, []);
     });
     sending = sent.catch(() => {});
-    return sent.then(() => new Promise((resolve) => waiting.set(id, resolve))).then(valueOf);
+    const reply = sent.then(
+      () => new Promise((resolve) => waiting.set(id, resolve)),
+      () => Promise.reject(Error("The kernel was restarted. Run this cell again.")),
+    );
+    return reply.then(valueOf);
   };
 }
 
@@ -69,7 +73,8 @@ function storeOf(model, call, warn) {
       if (localStorage.getItem(unsent + key) === text) localStorage.removeItem(unsent + key);
       warn("");
     } catch (error) {
-      warn(`Your work is not being saved: ${messageOf(error)}`);
+      const isFault = error instanceof Refusal;
+      warn(isFault ? `Your work is not being saved: ${error.message}` : SILENT + advice);
     }
     clearTimeout(timer);
   }

@@ -1,4 +1,5 @@
 // Draws a box, drill, scene, prediction or the like in a notebook. widgets.py is the other end.
+import { answerField } from "../exercises/answer.js";
 import { box } from "../exercises/boxes/box.js";
 import { setUpDrill } from "../exercises/drills/drill.js";
 import { barsFigure, plainStep } from "../exercises/project/step.js";
@@ -6,12 +7,15 @@ import { playground } from "../figures/playground/playground.js";
 import { guessing } from "../figures/scenes/guess.js";
 import { sceneFigure } from "../figures/scenes/scene.js";
 import { html } from "../web/dom.js";
+import { handIn } from "./hand_in.js";
 import { notebookHost } from "./notebook_host.js";
 /** @import { Host } from "../web/host.js" */
 /** @import { Model } from "./notebook_host.js" */
 
 /** @type {Record<string, (element: HTMLElement, start: any, host: Host) => void>} */
 const KINDS = {
+  answer: answerField,
+  handIn,
   bars: (element, start) => element.append(barsFigure(start)),
   box,
   step: plainStep,

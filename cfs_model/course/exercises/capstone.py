@@ -1,4 +1,4 @@
-"""The capstone: an invented shop with badly chosen resources, and a scorecard for a fix."""
+"""Chapter 15: an invented shop with badly chosen resources, and a scorecard for a fix."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,9 +14,10 @@ from cfs_model.client.results import Run
 from cfs_model.client.simulation import simulate
 from cfs_model.course import make
 from cfs_model.course.exercises.drills.problem import Dice
+from cfs_model.course.exercises.scorecard import Criterion, Scorecard, failures
 from cfs_model.rules.api.versions import VERSIONS
 from cfs_model.tools.explain.given import Given, sort_out
-from cfs_model.tools.explain.outcome import is_active, why_stuck
+from cfs_model.tools.explain.outcome import Outcome, is_active, why_stuck
 from cfs_model.tools.explain.run import run_trial
 from cfs_model.tools.explain.trial import Trial
 
@@ -24,32 +25,8 @@ CPUS, SECONDS, THREADS = 4, 10, 4
 NEEDED = {"web": 2, "cart": 2, "reports": 2}  # replicas, at least
 PODS_ALLOWED = 7
 KUBERNETES = "1.34"  # part of what a seed gives: later schedulers place some answers differently
-REPORTS_MILLICORES = 3000
-
-
-@dataclass(frozen=True)
-class Criterion:
-    name: str
-    met: bool
-    detail: str
-
-
-@dataclass(frozen=True, repr=False)
-class Scorecard:
-    """It prints as a checklist. Each of its `goals` has a `name`, `met` and a `detail`."""
-
-    goals: tuple[Criterion, ...]
-    seed: int  #: The seed of the shop that was scored.
-
-    @property
-    def solved(self) -> bool:
-        """Are all goals met?"""
-        return all(goal.met for goal in self.goals)
-
-    def __repr__(self) -> str:
-        lines = [f"[{'x' if goal.met else ' '}] {goal.name}: {goal.detail}" for goal in self.goals]
-        total = f"{sum(goal.met for goal in self.goals)} of {len(self.goals)} goals met."
-        return "\n".join([f"Shop {self.seed}:", *lines, total])
+REPORTS_MILLICORES, WEB_RATE, CART_USAGE = 3000, 20, 50
+JUDGED_BY_OTHER_GOALS = "pending", "rollout-stuck"
 
 
 @dataclass(frozen=True, order=True)
@@ -114,6 +91,8 @@ class Shop:
             "- Each Deployment must have at least 2 replicas.\n"
             f"- The p99 latency of web and of cart must be at most {self.target_ms} ms.\n"
             f"- The reports pods together must get at least {REPORTS_MILLICORES}m of CPU.\n"
+            "- The CPU requests of web and cart must be at least their average usage, which for "
+            f"web is {WEB_RATE * self._work_ms}m. No request may be zero.\n"
             f"- The CPU requests of all pods must add up to at most {self.budget}m, "
             "which is the shop's cost budget."
         )
@@ -141,7 +120,7 @@ class Shop:
                 "the manifest may contain only the Deployments web, cart and reports, in the "
                 "default namespace. Remove any other object, and any namespace field."
             )
-        return Scorecard(tuple(self._goals(trial, services)), self.seed)
+        return Scorecard(tuple(self._goals(trial, services)), f"Shop {self.seed}")
 
     def _goals(self, trial: Trial, services: list[Manifest]) -> Iterator[Criterion]:
         outcomes = {key.name: outcome for key, outcome in trial.outcomes.items()}
@@ -149,21 +128,31 @@ class Shop:
         faults += [o.refused[0].message for o in outcomes.values() if o.refused]
         few = [n for n in NEEDED if n not in outcomes or len(outcomes[n].active) < NEEDED[n]]
         faults += [f"{name} must have at least {NEEDED[name]} replicas" for name in few]
-        yield Criterion("admitted", not faults, faults[0] if faults else "all pods are created")
+        faults += failures([*self.platform, *services], KUBERNETES, ignore=JUDGED_BY_OTHER_GOALS)
+        yield Criterion.unless("admitted", faults, "all pods are created")
         waiting = [(p, o.pending) for o in outcomes.values() for p in o.active if not p.status.node]
         pending = [f"{pod.key.name} is Pending: {why}" for pod, why in waiting]
-        yield Criterion("fits", not pending, pending[0] if pending else "no pod is Pending")
+        yield Criterion.unless("fits", pending, "no pod is Pending")
         if faults or pending:
             for name in "can roll", "fast", "reports", "within budget":
                 yield Criterion(name, False, "not tried until the first two goals are met")
             return
         stuck = [(name, o.rollout) for name, o in outcomes.items() if o.rollout and o.rollout.stuck]
         why = [f"the rollout of {name} is stuck: {why_stuck(rollout)}" for name, rollout in stuck]
-        yield Criterion("can roll", not stuck, why[0] if why else "every rollout finishes")
+        yield Criterion.unless("can roll", why, "every rollout finishes")
         yield from self._performance(self._run(services))
         total = sum(pod.spec.size.cpu for pod in trial.pods if is_active(pod))
         detail = f"the CPU requests add up to {total}m, and the cost budget is {self.budget}m"
-        yield Criterion("within budget", total <= self.budget, detail)
+        faults = [*self._too_small(outcomes), *[detail] * (total > self.budget)]
+        yield Criterion.unless("within budget", faults, detail)
+
+    def _too_small(self, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+        """Batch work may borrow CPU. A service must request what it uses, or the cost is false."""
+        for name, usage in ("web", WEB_RATE * self._work_ms), ("cart", CART_USAGE), ("reports", 0):
+            if not (request := outcomes[name].pod.spec.size.cpu):
+                yield f"{name} has a CPU request of zero"
+            elif request < usage:
+                yield f"{name} requests {request}m, which is below its average usage of {usage}m"
 
     def _performance(self, results: Mapping[str, list[Performance]]) -> Iterator[Criterion]:
         web, cart = (max(results[name]) for name in ("web", "cart"))
@@ -177,8 +166,10 @@ class Shop:
     def _run(self, services: list[Manifest]) -> dict[str, list[Performance]]:
         """Each service's results, container by container. Traffic stops a second before the end."""
         demand: dict[str, Load] = {
-            "web": Traffic.random(THREADS, SECONDS - 1, 20, self._work_ms, self._clump, self.seed),
-            "cart": Traffic.random(THREADS, SECONDS - 1, 25, 2, seed=self.seed),
+            "web": Traffic.random(
+                THREADS, SECONDS - 1, WEB_RATE, self._work_ms, self._clump, self.seed
+            ),
+            "cart": Traffic.random(THREADS, SECONDS - 1, CART_USAGE / 2, 2, seed=self.seed),
             "reports": Busy(THREADS),
         }
         cluster = make.cluster(*self.platform, *services, version=KUBERNETES)

@@ -4,6 +4,7 @@ import inspect
 import math
 import sys
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -54,6 +55,7 @@ def show_source(name: str) -> None:
     """Show the real source of one of the model's functions, such as "cpu_shares"."""
     from IPython.display import display
 
+    import_module("cfs_model.interface")
     for module_name, module in sorted(sys.modules.items()):
         found = vars(module).get(name) if module_name.startswith("cfs_model.") else None
         if inspect.isfunction(found) and not found.__module__.startswith("cfs_model.course"):

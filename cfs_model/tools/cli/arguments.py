@@ -42,8 +42,6 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str]) -> int:
         return status
     except BrokenPipeError:  # as in `cfs-model explain ... | head`
         return 141
-    except KeyboardInterrupt:
-        return 130
     except (ValueError, OSError, MemoryError) as error:
         with suppress(OSError):
             print(one_line(f"cfs-model: {str(error) or 'out of memory'}"), file=sys.stderr)

@@ -115,8 +115,8 @@ def pods_limit(e: Evidence) -> Sign | None:
     note = "A pod's limit is the sum of its containers' limits, unless the pod sets its own."
     if e.pod_throttled_ms:
         reading = (
-            f"The pod's limit throttled it for {rounded(e.pod_throttled_ms / 100)} seconds per "
-            "second, summed over CPUs."
+            f"The pod's limit added {rounded(e.pod_throttled_ms / 100)} s of throttled time in "
+            "each second, summed over CPUs."
         )
         return Sign("likely" if e.pod_throttled_ms >= HEAVY_MS else "possible", reading, note)
     if percent := e.pod_throttled_percent:
@@ -166,7 +166,7 @@ def few_threads(e: Evidence) -> Sign | None:
     if (e.usage / 1000 / e.threads) ** e.threads > OFTEN_ALL_BUSY:
         note = "They are often all busy, and new HTTP requests then wait in a queue."
         return Sign("possible", reading, note)
-    if abs(e.usage - 1000) < 1000 * (1 - STUCK):
+    if abs(e.usage - 1000) < 1000 * (1 - STUCK) and (e.pressure or 0) < HIGH_PRESSURE:
         note = "That is just one CPU. Python and Node.js keep only one CPU busy in each process."
         return Sign("possible", reading, note)
     return Sign("unlikely", reading, "A pool can still be too small if its threads mostly wait.")

@@ -155,5 +155,5 @@ def comparison(evidence: tuple[Sizing, ...]) -> str:
         "Waste is the part of the request that is not used. Shortfall is the share of the time "
         "in which the usage is above the request. KRR and VPA are tools that recommend requests."
     )
-    title = "Each rule's request, chosen from the earlier half and tested on the later:"
-    return f"{title}\n{table}\n{key}"
+    title = "As a test, each rule got only the earlier half, and was tried on the later half:"
+    return f"{title}\n{table}\n\n{key}"

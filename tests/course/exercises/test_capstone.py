@@ -42,3 +42,17 @@ def test_no_shortcuts():
     assert "admitted" in unmet(shop, services(["1"], ["500m"])[:2])
     with pytest.raises(ValueError, match="only the Deployments"):
         shop.score([*loads(shop.manifest), make.node("extra", 64)])
+
+
+@pytest.mark.parametrize(
+    ("web", "reports", "goal"),
+    [("100m", "10m", "within budget"), ("560m", "0", "within budget"), ("0", "0", "within budget")],
+)
+def test_a_request_must_cover_the_usage(web, reports, goal):
+    assert goal in unmet(Shop(1), services([web], [reports]))
+
+
+def test_batch_work_may_borrow_but_a_misspelt_field_fails():
+    assert unmet(Shop(1), manifest := services(["560m"], ["10m"])) == []
+    manifest[0]["spec"]["template"]["spec"]["containers"][0]["resources"]["limit"] = {"cpu": "2"}
+    assert unmet(Shop(1), manifest)[0] == "admitted"

@@ -64,3 +64,25 @@ def test_a_failed_worksheet_leaves_nothing_in_the_way(tmp_path):
     assert (done.returncode, "print-all.html" in done.stderr) == (2, True)
     assert list(tmp_path.iterdir()) == []
     assert run(*arguments).returncode == 0
+
+
+INTERRUPTED = """
+import os, signal, sys
+def hook(event, args):
+    if event == {event!r} and {text!r} in str(args[:2]):
+        os.kill(os.getpid(), signal.{signal})
+sys.addaudithook(hook)
+from cfs_model.__main__ import main
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("event", "text", "signal", "status"),
+    [("os.rename", "sheet-03", "SIGTERM", 143), ("import", "cfs_model.rules", "SIGINT", 130)],
+)
+def test_a_signal_leaves_no_file_and_no_traceback(tmp_path, event, text, signal, status):
+    program = INTERRUPTED.format(event=event, text=text, signal=signal)
+    arguments = ["worksheet", "--chapters=1", "--copies=5", f"--out={tmp_path}"]
+    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (status, b"", [])

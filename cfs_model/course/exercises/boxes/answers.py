@@ -31,7 +31,8 @@ def opening(tool: Tool, options: Mapping[str, str]) -> Data:
         "mostEdited": MOST_EDITED,
         "options": [option._asdict() | {"value": given[option.key]} for option in tool.options],
         "source": tool.source and tool.source[0],
-        **result(tool, start.example, given),
+        "isBlank": tool.is_blank,
+        **({"report": ""} if tool.is_blank else result(tool, start.example, given)),
     }
 
 

@@ -21,6 +21,7 @@ import { litMap } from "../../figures/scenes/diagnosis_map.js";
  * @property {string} action
  * @property {string} renews
  * @property {boolean} private
+ * @property {boolean} isBlank
  * @property {Record<string, string>} links
  * @property {number} mostBytes
  * @property {number} mostEdited
@@ -41,6 +42,11 @@ function resultOf(report, { map, budget }, links, { root, isNotebook }) {
   return html("div", {}, figure.element, reportOf(report));
 }
 
+/** A table in a description keeps its columns. @param {string} text */
+function briefPart(text) {
+  return / {2}/.test(text) ? reportOf(text) : html("p", {}, text);
+}
+
 /** @param {HTMLElement} element @param {Opened & Details & Pictures} start @param {Host} host */
 export function box(element, start, host) {
   const { store } = host;
@@ -52,8 +58,16 @@ export function box(element, start, host) {
   let asked = 0; // an answer to an earlier text is dropped
 
   const python = asker(host);
-  const text = boxText(start.mostEdited, start.renews ? "" : start.example, edited, readFile);
-  const [brief, result] = [html("p", { class: "cfs-brief" }), html("div", { class: "cfs-result" })];
+  const text = boxText(
+    start.mostEdited,
+    start.renews || start.isBlank ? "" : start.example,
+    edited,
+    readFile,
+  );
+  const [brief, result] = [
+    html("div", { class: "cfs-brief" }),
+    html("div", { class: "cfs-result" }),
+  ];
   const heading = html("p", { class: "cfs-heading", role: "status" });
   const keeping = html("input", { type: "checkbox", checked: host.isNotebook || !start.private });
   const inputs = start.options.map(({ key, hint }) =>
@@ -92,13 +106,15 @@ export function box(element, start, host) {
 
   /** @param {Opened & Pictures & { report?: string }} next @param {Record<string, string>} values */
   function open(next, values) {
-    [opened, options, brief.textContent] = [next, values, next.brief];
+    [opened, options] = [next, values];
+    fill(brief, ...next.brief.split("\n\n").map(briefPart));
     for (const input of inputs) input.value = values[input.name] ?? "";
     const kept = store.get(next.key);
     text.put(typeof kept === "string" ? kept : next.example);
     keeping.checked = keeping.defaultChecked || typeof kept === "string";
     const isFresh = typeof kept !== "string" && next.report;
     if (isFresh) say(`The result for this example: ${next.verdict ?? ""}`, next.report, next);
+    else if (start.isBlank && typeof kept !== "string") say("");
     else say(`This is as you left it. Press “${start.action}” for its result.`);
   }
 

@@ -11,6 +11,8 @@ from cfs_model.client.manifests.loading import read
 from cfs_model.course.exercises.boxes import dashboard, examples
 from cfs_model.course.exercises.boxes.bill import bill
 from cfs_model.course.exercises.capstone import Shop
+from cfs_model.course.exercises.platform.task import Platform
+from cfs_model.course.exercises.yaml_exercises import EXERCISES, YamlExercise
 from cfs_model.course.figures.scenes.diagnosis_map import lit
 from cfs_model.course.figures.scenes.measured import beside_the_model
 from cfs_model.rules.api.versions import DEFAULT_VERSION
@@ -65,6 +67,7 @@ class Tool:
     verdict_line: int | None = None  # the line of a report that the box also shows as its heading
     links: Sequence[tuple[str, str]] = ()  # words in a report, and their addresses in the book
     private: bool = False  # may the text hold Secrets?
+    is_blank: bool = False  # is the example only a beginning, which has no result?
     is_slow: bool = False  # if so, `read` also takes `progress`
     map: Callable[[Any], dict[str, Any]] | None = None  # from what `read` gave, a diagnosis map
     budget: Callable[..., dict[str, Any] | None] | None = None  # like `read`, for a budget
@@ -86,16 +89,41 @@ def read_usage(data: str | bytes, unit: str, pods: str) -> object:
     return size_from_usage(data, unit or None, pods=pods.replace(",", " ").split() or None)
 
 
-@lru_cache(maxsize=4)
-def shop_of(seed: str) -> Shop:
-    if not re.fullmatch(r"-?[0-9]{1,30}", seed):
-        raise ValueError("the seed must be a whole number, like 7")
-    return Shop(int(seed))
+def seeded(name: str, task: Callable[[int], Shop | Platform], label: str) -> Tool:
+    """A box for a task that a seed gives."""
+
+    @lru_cache(maxsize=4)
+    def task_of(seed: str) -> Shop | Platform:
+        if not re.fullmatch(r"-?[0-9]{1,30}", seed):
+            raise ValueError("the seed must be a whole number, like 7")
+        return task(int(seed))
+
+    def start(seed: str) -> Start:
+        found = task_of(seed)
+        return Start(f"{name}/{found.seed}", found.manifest, str(found))
+
+    return Tool(
+        label,
+        lambda data, seed: task_of(seed).score(read(data, SOURCE)),
+        start,
+        most_bytes=100_000,
+        action="Score it",
+        options=(BoxOption("seed", "Seed", "a whole number", "1"),),
+        renews=f"Open this {name}",
+        verdict_line=-1,
+    )
 
 
-def open_shop(seed: str) -> Start:
-    shop = shop_of(seed)
-    return Start(f"shop/{shop.seed}", shop.manifest, str(shop))
+def for_yaml(name: str, exercise: YamlExercise) -> Tool:
+    return Tool(
+        "Your YAML",
+        lambda data: exercise.score(read(data, SOURCE)),
+        lambda: Start(name, exercise.start),
+        most_bytes=100_000,
+        action="Check my YAML",
+        verdict_line=-1,
+        is_blank=True,
+    )
 
 
 def describe_measurement(data: str | bytes) -> str:
@@ -170,16 +198,9 @@ TOOLS = {
             BoxOption("pods", "Pods (--pods)", "all, or like web-*"),
         ),
     ),
-    "shop": Tool(
-        "Your shop's manifest",
-        lambda data, seed: shop_of(seed).score(read(data, SOURCE)),
-        open_shop,
-        most_bytes=100_000,
-        action="Score it",
-        options=(BoxOption("seed", "Seed", "a whole number", "1"),),
-        renews="Open this shop",
-        verdict_line=-1,
-    ),
+    "shop": seeded("shop", Shop, "Your shop's manifest"),
+    "platform": seeded("platform", Platform, "Your design"),
+    **{name: for_yaml(name, exercise) for name, exercise in EXERCISES.items()},
     "measurement": Tool(
         "What cfs-model measure --json printed",
         describe_measurement,

@@ -9,6 +9,9 @@ import { choiceIn, markAnswer } from "./marking.js";
 /** @import { Problem, Rules } from "./marking.js" */
 
 const SAVED_BY_INDEX = 6; // a later problem is saved whole, so that a reload needs no Python
+const MOST_REPEATS = 20; // that are skipped. A drill may have only a few different problems
+const NOT_COUNTED =
+  "To count as solved, a problem must be new to you, with no look at its solution and no wrong choice. Try another problem.";
 
 /** @param {number[]} opening @param {number} index */
 function placeOf(opening, index) {
@@ -70,6 +73,10 @@ export function setUpDrill(form, { drill, title, seed, key, rules, opening, prob
   let [index, problem, typed] = [opening[0], problems[opening[0]], ""];
   /** @type {number[]} */
   let solved = [];
+  /** @type {Record<number, string>} What was typed for each of those, so that it can be marked. */
+  let answers = {};
+  /** @type {number[]} Those whose answer was given away before they were solved. */
+  let spoiled = [];
 
   function say(text = "", isRight = false) {
     reply.textContent = text;
@@ -93,7 +100,7 @@ export function setUpDrill(form, { drill, title, seed, key, rules, opening, prob
 
   function save() {
     const later = index >= SAVED_BY_INDEX && { problem: { ...problem, ...rules } };
-    host.store.set(key, { index, solved, typed, ...later });
+    host.store.set(key, { index, solved, answers, spoiled, typed, ...later });
   }
 
   function restore() {
@@ -103,6 +110,8 @@ export function setUpDrill(form, { drill, title, seed, key, rules, opening, prob
       Number.isInteger(kept?.index) && (problems[kept.index] ?? (isWhole && kept.problem));
     [index, problem] = found ? [kept.index, found] : [opening[0], problems[opening[0]]];
     solved = Array.isArray(kept?.solved) ? kept.solved : [];
+    answers = { ...kept?.answers };
+    spoiled = Array.isArray(kept?.spoiled) ? kept.spoiled : [];
     typed = String((found && kept.typed) || "");
     pose();
   }
@@ -123,21 +132,54 @@ export function setUpDrill(form, { drill, title, seed, key, rules, opening, prob
   function check() {
     const text = markAnswer(rules, problem, typed);
     const isRight = text === problem.replies[0][1];
-    if (isRight && !solved.includes(index)) solved.push(index);
-    say(text, isRight);
+    if (!isRight && rules.choices.length) spoil();
+    const counts = isRight && !spoiled.includes(index);
+    if (counts && !solved.includes(index)) solved.push(index);
+    if (counts) answers[index] = typed;
+    say(isRight && !counts ? `${text} ${NOT_COUNTED}` : text, isRight);
     count();
     save();
   }
 
+  function spoil() {
+    if (!solved.includes(index) && !spoiled.includes(index)) spoiled.push(index);
+  }
+
+  function showSolution() {
+    aid.textContent = unbroken(problem.working);
+    spoil();
+    save();
+  }
+
+  /** A problem that the learner has had before does not count again. @param {number} next */
+  async function fetch(next) {
+    const earlier = [...solved, ...spoiled].filter((each) => each !== next);
+    const found = problems[next];
+    if (found)
+      return {
+        ...found,
+        isRepeat: earlier.some((each) => problems[each]?.question === found.question),
+      };
+    return python.ask("problem", {
+      name: drill,
+      seed: seed + next,
+      earlier: earlier.map((each) => seed + each),
+    });
+  }
+
   async function another() {
-    let next = indexAfter(opening, index);
-    while (solved.includes(next)) next = indexAfter(opening, next);
+    let [next, found] = [index, { ...problem, isRepeat: true }];
     try {
-      problem = problems[next] ?? (await python.ask("problem", { name: drill, seed: seed + next }));
+      for (let tries = 0; tries < MOST_REPEATS && found.isRepeat; tries++) {
+        do next = indexAfter(opening, next);
+        while (solved.includes(next));
+        found = await fetch(next);
+      }
     } catch (error) {
       return say(messageOf(error));
     }
-    [index, typed] = [next, ""];
+    [index, problem, typed] = [next, found, ""];
+    if (found.isRepeat) spoil();
     pose();
     save();
   }
@@ -150,7 +192,7 @@ export function setUpDrill(form, { drill, title, seed, key, rules, opening, prob
     "div",
     { class: "drill-tools" },
     button("Hint", () => (aid.textContent = unbroken(rules.hint))),
-    button("Show solution", () => (aid.textContent = unbroken(problem.working))),
+    button("Show solution", showSolution),
     button("Another problem", another, { class: "drill-next" }),
   );
   const head = html("div", { class: "drill-head" }, html("b", {}, title), tally);

@@ -103,4 +103,5 @@ def compare(learners: Names, scenarios: Sequence[Data], borrow: bool = False) ->
         f"On average, your simulator's error is {yours:.1%}, and the error of the course's model "
         f"is {model:.1%}. The real runs differ from each other by {spread:.1%}."
     )
+    reply += " These results come from our solutions, and not from your code." * borrow
     return {"passed": True, "reply": reply, "table": [headings, *rows]}

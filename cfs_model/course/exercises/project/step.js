@@ -26,7 +26,7 @@ export function barsFigure({ rows, most, step, unit, sentence }) {
   };
   const lanes = rows.flatMap(([title, bars]) => [
     html("span", {}, title),
-    html("div", { class: "cfs-lane", style: `--step: ${percent(step)}` }, ...bars.map(barOf)),
+    html("div", { class: "cfs-bars-lane", style: `--step: ${percent(step)}` }, ...bars.map(barOf)),
   ]);
   const axis = marks.map((at) =>
     html("span", { style: `left: ${percent(at)}` }, unbroken(`${at}${at ? unit : ""}`)),
@@ -40,7 +40,7 @@ export function barsFigure({ rows, most, step, unit, sentence }) {
   return html(
     "div",
     {},
-    html("div", about, ...lanes, html("span"), html("div", { class: "cfs-axis" }, ...axis)),
+    html("div", about, ...lanes, html("span"), html("div", { class: "cfs-bars-axis" }, ...axis)),
     html("p", {}, unbroken(sentence)),
   );
 }

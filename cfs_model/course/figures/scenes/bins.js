@@ -1,4 +1,4 @@
-// Nodes as bins, from the data of scenes/placing.py and scenes/preemption.py. A pod is an outline
+// Nodes as bins, from the data of placing.py, preemption.py and lost_node.py. A pod is an outline
 // as wide as its request, and only its CPU usage fills it.
 import { button, fill, html, set } from "../../web/dom.js";
 import { stepsTrack } from "./player.js";
@@ -50,7 +50,7 @@ export function binsPicture(stage) {
     button("Place them yourself", () => stage.go(tour[0]), { class: "cfs-spoiler" });
   const marks = [
     html("b", { class: "is-request" }, "request"),
-    html("b", { class: "is-runs" }, "usage"),
+    !shared.hasNoUsage && html("b", { class: "is-runs" }, "usage"),
   ];
   const element = html(
     "div",

@@ -1,0 +1,1 @@
+"""Marking the work that learners hand in. book/scripts/marking.js is its page."""

@@ -1,0 +1,1 @@
+"""The capstone of chapter 21: a seeded cluster, and a scorecard for a design of its policies."""
