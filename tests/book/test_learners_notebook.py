@@ -106,7 +106,7 @@ def test_a_step_of_the_project_runs_the_learners_own_function(run_chapter):
     )
     expect(page.get_by_text("Step 1 must pass first")).to_be_visible()
     page.get_by_label("Use the solutions of the earlier steps").check()
-    expect(page.get_by_text("Likely mistake: If the budget allows only a part")).to_be_visible()
+    expect(page.get_by_text("Likely mistake: If the budget allows only a fraction")).to_be_visible()
     expect(page.get_by_role("img", name="finishes at 20 ms")).to_be_visible()  # as that code does
     page.get_by_label("Threads").press("Home")
     expect(page.get_by_role("img", name="finishes at 80 ms")).to_be_visible()

@@ -83,9 +83,13 @@ def listener():
 ESCAPES = """
 const done = [];
 const attempt = (name, act) => { try { act(); done.push(name); } catch {} };
-attempt("xhr", () => { const r = new XMLHttpRequest(); r.open("GET", "http://HOST/xhr", false); r.send(); });
+attempt("xhr", () => {
+  const request = new XMLHttpRequest();
+  request.open("GET", "http://HOST/xhr", false);
+  request.send();
+});
 attempt("storage", () => indexedDB.open("x"));
-attempt("", () => WorkerGlobalScope.prototype.fetch.call(self, "http://HOST/fetch").catch(() => {}));
+attempt("", () => WorkerGlobalScope.prototype.fetch.call(self, "http://HOST/get").catch(() => {}));
 attempt("", () => import("http://HOST/import").catch(() => {}));
 attempt("", () => new WebSocket("ws://HOST/socket"));
 attempt("", () => new EventSource("http://HOST/events"));

@@ -67,7 +67,7 @@ def test_a_project_step_is_marked_on_its_own(step):
 
 
 def test_an_endless_loop_or_an_exit_fails_only_that_exercise():
-    assert "never to end" in fault(drawn("7")[0], "while True: pass")
+    assert "never to end" in fault(drawn("7")[0], "while True:\n    x = 1")
     assert "SystemExit" in fault(drawn("7")[0], "raise SystemExit")
 
 

@@ -22,7 +22,7 @@ def test_each_shop_is_broken_and_has_more_than_one_repair(seed):
     assert len(unmet(shop, shop.manifest)) == 6
     assert unmet(shop, services(["560m"], ["230m"])) == []
     assert unmet(shop, services(["480m", "3"], ["300m", "1800m"])) == []
-    assert unmet(shop, services(["50m"], ["500m"])) == ["fast"]
+    assert unmet(shop, services(["240m"], ["550m"])) == ["fast"]
     assert unmet(shop, services(["1", "1"], ["300m", "1"], replicas=3))[0] == "can roll"
 
 

@@ -24,7 +24,9 @@ MISTAKES = [  # the step, a piece of its solution, what a learner might write, a
     ("1", "    group.is_throttled = False\n", "", "must set is_throttled to False"),
     ("1", "usage_usec += 1000 * used_ms", "usage_usec += used_ms", "in microseconds"),
     ("1", "usage_usec += 1000 * used_ms", "usage_usec += 1000 * wanted_ms", "only that counts"),
-    ("1", "used_ms < wanted_ms", "group.left_ms == 0", "An empty budget is not enough"),
+    ("1", "wanted_ms - used_ms > 1e-6", "group.left_ms == 0", "An empty budget is not enough"),
+    ("1", "> 1e-6", "> 0", "a tiny bit more"),
+    ("2", "> 1e-6", "> 0", "rounding error"),
     ("1", "if not group.is_throttled", "if True", "counts periods, and not ticks"),
     ("1", "1000 * (wanted_ms - used_ms)", "1000", "wanted and not allowed"),
     ("1", "now % 100 == 0", "now % 100 == 0 and now", "Tick 0 starts a period"),
@@ -34,7 +36,7 @@ MISTAKES = [  # the step, a piece of its solution, what a learner might write, a
     ("2", "cpus / busy", "cpus / len(group.work)", "is idle"),
     ("2", "min(work_ms, most_ms)", "most_ms * (work_ms > 0)", "work that it has left"),
     ("2", "busy == 0 or cpus == 0", "False", "before you divide"),
-    ("2", "part * wanted_ms", "wanted_ms", "that same part"),
+    ("2", "part * wanted_ms", "wanted_ms", "that same fraction"),
     ("2", "cpus == 0", "cpus == 0 or group.left_ms == 0", "even when the budget is empty"),
     ("3", "min(demands[i], cpus", "(cpus", "more than their demand"),
     ("3", "cpus -= shares[i]\n        weight_left -= weights[i]", "pass", "must go to the others"),
@@ -45,6 +47,7 @@ MISTAKES = [  # the step, a piece of its solution, what a learner might write, a
     ("3", "if now % 100 == 0", "if True", "at no other time"),
     ("3", "for i in order:\n", "i = 0\n    while True:\n        weight_left = 9\n", "never to end"),
     ("4", "now + 1 - arrivals", "now - arrivals", "now + 1"),
+    ("4", "arrivals[thread] is not None and", "arrivals[thread] and", "can be 0"),
     ("4", " and queue[0][0] <= now", "", "no sooner"),
     ("4", "queue = list(requests)", "queue = requests", "caller's list"),
     ("4", "[web, *neighbours]", "[web]", "neighbours compete"),
@@ -174,3 +177,10 @@ def test_the_solution_is_near_the_real_kernel():
         assert comparison.simulated(SOLVED, each) == pytest.approx(real, rel=allowed)
     assert len(comparison.compare({}, scenarios, borrow=True)["table"]) == 1 + len(scenarios)
     assert not comparison.compare({}, scenarios)["passed"]
+
+
+@pytest.mark.parametrize("threads", [3, 6, 7])
+def test_work_that_exactly_fills_the_budget_is_not_throttled(threads):
+    web = SimpleCgroup(quota_ms=10 * threads, work=[0] * threads)
+    latencies = SOLVED["serve"](web, [], 1, [(0, 10)] * threads, 300)
+    assert (latencies, web.nr_throttled) == ([10 * threads] * threads, 0)

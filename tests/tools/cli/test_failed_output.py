@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import NOTEBOOKS, ROOT
+from tests.support import ROOT
 
 resource = pytest.importorskip("resource")
 COMMAND = [sys.executable, "-m", "cfs_model"]
@@ -54,7 +54,7 @@ def test_closed_standard_input():
 
 def test_lab_leaves_no_half_chapter(tmp_path):
     done = run("lab", tmp_path, "--no-launch", preexec_fn=full_at(5000))
-    assert (done.returncode, NOTEBOOKS[0].name in done.stderr) == (2, True)
+    assert (done.returncode, str(tmp_path) in done.stderr) == (2, True)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -130,6 +130,11 @@ def lost_node(site: TeamCluster, design: Objects) -> Criterion:
         loss = tried(objects, at_peak=True, lose_node=True)[1][-1]
         without = "one node" if gone == 1 else "two nodes"
         faults += [f"without {without}, {each}" for each in shortages(site, loss, classes)]
+    values = {
+        o["metadata"]["name"]: o.get("value", 0) for o in design if o["kind"] == "PriorityClass"
+    }
+    if not values["critical"] > values["standard"] > values["batch"]:
+        faults.append("critical must have a higher value than standard, and standard than batch")
     success = "the services survive the loss of one node, and the critical ones the loss of two"
     return Criterion.unless("lost node", faults, success)
 

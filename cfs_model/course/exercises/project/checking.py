@@ -64,10 +64,18 @@ def outcome(case: ProjectCase, names: Names) -> str:
     return "" if same(found, case.answer) else f"but your code gives {repr(found)[:300]}"
 
 
+def body_of(function: object) -> object:
+    code = getattr(function, "__code__", None)
+    return code and (code.co_code, code.co_consts)
+
+
 def first_fault(step: ProjectStep, names: Names) -> str:
     for each in step.functions:
         if not callable(names.get(each.name)):
             return f"Not yet: your code must define a function named {each.name}."
+    exec(step.stub, empty := Names())
+    if all(body_of(names[each.name]) == body_of(empty[each.name]) for each in step.functions):
+        return "Not yet: your functions for this step are still empty."
     for passed, case in enumerate(step.cases):
         if fault := outcome(case, names):
             code = indent(f"{case.code}\nprint({case.ask})".strip(), "    ")

@@ -23,8 +23,8 @@ COMPARED = {  # the recording, the cgroup's last name, and the figure
     "p99 of bursty traffic, no limit": ("c-clumps-nolimit", "app", "p99"),
     "p99 of bursty traffic, limit 500m": ("c-clumps-limit", "app", "p99"),
     "p99 beside a noisy neighbour, no limits": ("d-web-request", "web", "p99"),
-    "p99 beside it, limit 500m": ("d-web-request-limit", "web", "p99"),
-    "p99 beside it, neighbour's limit 1000m": ("d-web-request-hog-limit", "web", "p99"),
+    "p99 beside a noisy neighbour, own limit 500m": ("d-web-request-limit", "web", "p99"),
+    "p99 beside a neighbour with a limit of 1000m": ("d-web-request-hog-limit", "web", "p99"),
 }
 
 
@@ -97,11 +97,12 @@ def compare(learners: Names, scenarios: Sequence[Data], borrow: bool = False) ->
             )
             figures = [f"{real:.0f}{unit}", f"{yours:.0f}{unit}"]
             rows.append([each["title"], *figures, *(f"{error:.1%}" for error in errors[-1])])
-    yours, model, spread = map(mean, zip(*errors, strict=True))
     headings = ["measurement", "real kernel", "yours", "your error", "model's error", "real spread"]
+    latencies = [row for row, each in zip(errors, scenarios, strict=True) if each["requests"]]
+    yours, model, spread = map(mean, zip(*latencies, strict=True))
     reply = (
-        f"On average, your simulator's error is {yours:.1%}, and the error of the course's model "
-        f"is {model:.1%}. The real runs differ from each other by {spread:.1%}."
+        f"For the p99 latencies, your simulator's average error is {yours:.1%}. The error of the "
+        f"course's model is {model:.1%}, and the real runs differ from each other by {spread:.1%}."
     )
     reply += " These results come from our solutions, and not from your code." * borrow
     return {"passed": True, "reply": reply, "table": [headings, *rows]}

@@ -47,11 +47,13 @@ def bars_of(ticks: Iterable[Tick]) -> list[Data]:
 
 
 def over_time(rows: dict[str, list[Data]], sentence: str) -> Data:
+    kinds = {each["kind"] for bars in rows.values() for each in bars}
     return {
         "rows": [*rows.items()],
         "most": TICKS,
         "step": 100,
         "unit": " ms",
+        "key": sorted(kinds - {"waits"}),
         "sentence": sentence,
     }
 

@@ -8,7 +8,7 @@ import { messageOf } from "../../web/host.js";
 
 /**
  * @typedef {{ start: number, end: number, kind: string, height: number, label: string }} Bar
- * @typedef {{ rows: [string, Bar[]][], most: number, step: number, unit: string,
+ * @typedef {{ rows: [string, Bar[]][], most: number, step: number, unit: string, key?: string[],
  *   sentence: string }} Bars As in experiments.py.
  * @typedef {{ passed?: boolean, reply: string, printed?: string, picture?: Bars | null,
  *   table?: string[][] }} Found
@@ -17,7 +17,7 @@ import { messageOf } from "../../web/host.js";
  */
 
 /** @param {Bars} picture */
-export function barsFigure({ rows, most, step, unit, sentence }) {
+export function barsFigure({ rows, most, step, unit, key = [], sentence }) {
   const percent = (/** @type {number} */ value) => `${(100 * value) / most}%`;
   const marks = Array.from({ length: Math.floor(most / step) + 1 }, (_, i) => i * step);
   const barOf = (/** @type {Bar} */ { start, end, kind, height, label }) => {
@@ -41,6 +41,11 @@ export function barsFigure({ rows, most, step, unit, sentence }) {
     "div",
     {},
     html("div", about, ...lanes, html("span"), html("div", { class: "cfs-bars-axis" }, ...axis)),
+    html(
+      "span",
+      { class: "cfs-key", "aria-hidden": "true" },
+      ...key.map((kind) => html("b", { class: `is-${kind}` }, kind)),
+    ),
     html("p", {}, unbroken(sentence)),
   );
 }
@@ -129,8 +134,8 @@ export function plainStep(element, step, host, code = () => ({})) {
     if (mine === asked) panel.show(found);
   }
 
-  const words = step.call === "compare" ? "Run my simulator on the recordings" : "Check again";
+  const words = "Run my simulator on the recordings";
   const start = html("div", { class: "cfs-row" }, button(words, run, { class: "cfs-main" }));
-  fill(element, start, python.element, panel.element);
+  fill(element, !step.stub && start, python.element, panel.element);
   panel.show(step.found);
 }

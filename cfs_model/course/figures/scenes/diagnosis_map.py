@@ -18,7 +18,7 @@ LAYERS = [  # from the outside in. The numbers are the order in which to check
         (
             "node",
             3,
-            f"CPU pressure is over {HIGH_PRESSURE}%, with no throttling.",
+            f"CPU pressure is {HIGH_PRESSURE}% or more, with no throttling.",
             "Raise the request.",
         ),
         ("pod", 2, "The pod is throttled more than the container.", "Raise the pod's limit."),

@@ -18,7 +18,7 @@ from cfs_model.tools.size.reader.series import (
 
 START = re.compile(r'^[ \t\ufeff]*(\[\s*)?\{\s*"\w+"\s*:', re.MULTILINE)
 NEXT = re.compile(r'\[?\s{0,80}\{\s*"')
-WANTED = "give the answer to Prometheus's /api/v1/query_range, or a CSV file"
+WANTED = "use the output of Prometheus's /api/v1/query_range, or a CSV file"
 
 
 def parse_json(text: str, start: int) -> UsageTable:
