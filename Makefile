@@ -2,17 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: npm book test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-services replay-alerts replay-hpa clean
+.PHONY: npm book pdf test test-full lint lab refresh thumbnails bench replay-control-plane replay-mistakes replay-kernel replay-kubelet replay-limits replay-services replay-alerts replay-hpa clean
 
 book: node_modules/.installed .venv/installed  ## Execute every notebook and build _build/html
 	rm -rf _build  # Sphinx cannot see changes to cfs_model, so nothing is ever reused
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
+pdf: book  ## Print the book as one file, into _build/html/downloads. It needs Chromium
+	$(BIN)/python book/pdf.py
+
 test: lint book  ## Everything: unit tests, nbval, folded solutions and browser tests
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder \
 	  -m "not full" --nbval cfs_model tests notebooks
 
-test-full: test  ## Also the longer browser tests, Firefox, WebKit, and the way from the built site to a notebook
+test-full: test pdf  ## Also the longer browser tests, Firefox, WebKit, and the way from the built site to a notebook
 	$(BIN)/pytest -q --numprocesses 2 -m full tests/book tests/tools tests/course
 	$(BIN)/pytest -q tests/full/check_*.py
 

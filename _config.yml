@@ -35,6 +35,7 @@ sphinx:
     cfs_scripts: book/_ext
     cfs_exercises: book/_ext
     cfs_marking: book/_ext
+    cfs_notes: book/_ext
     cfs_downloads: book/_ext
     cfs_code: book/_ext
     cfs_solutions: book/_ext
@@ -47,7 +48,7 @@ sphinx:
     templates_path: [book/_templates]
     html_use_index: false
     html_domain_indices: false
-    html_css_files: [layout.css, text.css, course.css, code.css, finding.css, front.css, guess.css, pictures.css, tables.css]
+    html_css_files: [layout.css, text.css, course.css, code.css, finding.css, front.css, guess.css, pictures.css, present.css, tables.css]
     add_module_names: false
     autodoc_member_order: bysource
     autodoc_typehints: none

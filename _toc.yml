@@ -30,6 +30,9 @@ parts:
       - file: notebooks/09_resource_quota
       - file: notebooks/10_priority
       - file: notebooks/11_memory_pressure
+  - caption: Review of parts I to III
+    chapters:
+      - file: book/review_1
   - caption: IV. What you should set
     numbered: 1
     chapters:
@@ -49,6 +52,9 @@ parts:
       - file: notebooks/19_real_service
       - file: notebooks/20_build_the_model
       - file: notebooks/21_design_a_platform
+  - caption: Review of the course
+    chapters:
+      - file: book/review_2
   - caption: More
     chapters:
       - file: book/appendices
@@ -62,8 +68,10 @@ parts:
           - file: book/commands
           - file: book/reference
           - file: book/sources
+          - file: book/accessibility
       - file: book/teaching
         sections:
+          - file: book/running_orders
           - file: book/lab
           - file: book/teaching_notes
           - file: book/marking

@@ -30,7 +30,7 @@ jobs:
           python-version: "3.12"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: make test
+      - run: make test pdf
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
 
-import cfs_model
+from cfs_model import interface
 
 IN_THE_PAGE = {*sys.stdlib_module_names, "cfs_model", "yaml"}
 PLAIN_HELPERS = {
@@ -24,7 +24,7 @@ PLAIN_HELPERS = {
     "make",
     "table",
 }  # of cfs_model.course
-MODEL_CLASSES = {name for name in cfs_model.__all__ if name[0].isupper()}
+MODEL_CLASSES = {name for name in interface.__all__ if name[0].isupper()}
 ARRAYS = {"seconds", "pods"}  # the attributes of a History that need numpy
 MUTATORS = {
     *(name for kind in (list, dict, set, deque, Random) for name in dir(kind)),

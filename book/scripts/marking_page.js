@@ -1,5 +1,5 @@
 // What the page "Mark hand-ins" runs, in place of page.js: choosing the files, and the results.
-import { button, fill, html, set, VERBATIM } from "../../cfs_model/course/web/dom.js";
+import { button, fill, html, part, set, VERBATIM } from "../../cfs_model/course/web/dom.js";
 import { messageOf } from "../../cfs_model/course/web/host.js";
 import { setUpLayout } from "./layout.js";
 import { markAll } from "./marking.js";
@@ -32,8 +32,15 @@ function tableOf(rows) {
   const head = ["name", ...headings, "notes"].map((title) => html("th", {}, title));
   const body = rows.map(({ name, file, result }, place) => {
     const link = html("a", { href: `#hand-in-${place}` }, name || file);
+    link.addEventListener("click", () => set(part(document, `#hand-in-${place}`), { open: true }));
     const cells = headings.map((title) => html("td", {}, String(result.columns[title] ?? "")));
-    return html("tr", {}, html("td", {}, link), ...cells, html("td", {}, ...result.notes));
+    return html(
+      "tr",
+      {},
+      html("td", {}, link),
+      ...cells,
+      html("td", { class: "cfs-notes" }, ...result.notes),
+    );
   });
   const table = html(
     "table",
@@ -68,15 +75,10 @@ function detailsOf({ name, file, result }, place, questions) {
       ...[reply, text].map((each) => html("pre", { tabindex: 0 }, each)),
     ),
   );
-  const about = html(
-    "p",
-    { id: `hand-in-${place}`, class: "cfs-note" },
-    `${file}. `,
-    ...result.notes,
-  );
+  const about = html("p", { class: "cfs-note" }, `${file}. `, ...result.notes);
   return html(
     "details",
-    { class: "cfs-card" },
+    { class: "cfs-card", id: `hand-in-${place}` },
     html("summary", {}, name || file),
     about,
     ...written,
@@ -108,13 +110,16 @@ function setUpMarking(element, { exercises, questions }) {
     try {
       const { rows, csv } = await markAll(handIns, exercises, seed.value, tell);
       const marked = rows.filter((row) => Object.keys(row.result.columns).length).length;
-      said.textContent = `Marked ${marked} of ${rows.length} files.`;
+      said.textContent = `Done. Marked: ${marked}. Not readable: ${rows.length - marked}.`;
       const href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
       const save = () => html("a", { href, download: "gradebook.csv" }).click();
       const row = html(
         "div",
         { class: "cfs-row" },
         button("Download the CSV", save, { class: "cfs-main" }),
+        button("Open all the written answers", () =>
+          results.querySelectorAll("details.cfs-card").forEach((each) => set(each, { open: true })),
+        ),
       );
       fill(results, row, tableOf(rows), ...rows.map((each, i) => detailsOf(each, i, questions)));
     } catch (error) {
@@ -144,7 +149,12 @@ function setUpMarking(element, { exercises, questions }) {
     const entries = [...(event.dataTransfer?.items ?? [])].map((item) => item.webkitGetAsEntry());
     mark((await Promise.all(entries.filter(Boolean).map(filesUnder))).flat());
   });
-  const field = html("label", { class: "cfs-field" }, html("span", {}, "Your seed"), seed);
+  const field = html(
+    "label",
+    { class: "cfs-field" },
+    html("span", {}, "Seed for the test cases"),
+    seed,
+  );
   const choosers = [
     ...chooser("Choose a folder", "webkitdirectory"),
     ...chooser("Choose files", "multiple"),

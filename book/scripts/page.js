@@ -2,6 +2,7 @@
 import { answerField } from "../../cfs_model/course/exercises/answer.js";
 import { box } from "../../cfs_model/course/exercises/boxes/box.js";
 import { setUpDrill } from "../../cfs_model/course/exercises/drills/drill.js";
+import { review } from "../../cfs_model/course/exercises/incidents/review.js";
 import { barsFigure } from "../../cfs_model/course/exercises/project/step.js";
 import { host } from "./book_host.js";
 import { setUpCells } from "./cells.js";
@@ -13,6 +14,7 @@ import { setUpGuesses } from "./guesses.js";
 import { setUpInstallLine } from "./install_line.js";
 import { setUpLayout } from "./layout.js";
 import { setUpPlace } from "./place.js";
+import { setUpPresenting } from "./present.js";
 import { setUpStep } from "./project.js";
 import { unfoldForPrint } from "./print.js";
 import { forEach } from "./site.js";
@@ -23,13 +25,14 @@ addEventListener("DOMContentLoaded", () => {
   setUpLayout();
   const article = document.querySelector("article.bd-article");
   const hasWork = article?.querySelector(
-    "[data-frames], [data-problems], [data-box], [data-step], .byline",
+    "[data-frames], [data-problems], [data-box], [data-step], [data-review], .byline",
   );
   if (article && hasWork) addWorkPanel(article);
   forEach("data-frames", setUpExperiment);
   forEach("data-problems", (element, start) => setUpDrill(element, start, host));
   forEach("data-exercise", setUpExercise);
   forEach("data-answer", (element, start) => answerField(element, start, host));
+  forEach("data-review", (element, start) => review(element, start, host));
   forEach("data-step", setUpStep);
   forEach("data-bars", (element, bars) => element.replaceChildren(barsFigure(bars)));
   forEach("data-box", (element, start) => box(element, start, host));
@@ -39,4 +42,5 @@ addEventListener("DOMContentLoaded", () => {
   setUpDefinitions();
   landOnMatch();
   setUpPlace();
+  setUpPresenting();
 });

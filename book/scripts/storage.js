@@ -10,6 +10,8 @@ const OLD_PREFIX = "cfs-course/1/";
 const unsaved = new Map();
 /** @type {[() => void, string][]} */
 const watchers = [];
+/** @type {Map<string, unknown> | null} While slides are shown, this stands in for all saved work. */
+let scratch = null;
 export const changes = new EventTarget();
 
 /** The page's head puts a stand-in in the place of a storage that is blocked. */
@@ -23,6 +25,7 @@ export function isSaving() {
 
 /** @param {string} key */
 function get(key) {
+  if (scratch) return scratch.get(key) ?? null;
   return unsaved.has(key) ? unsaved.get(key) : stored(PREFIX + key);
 }
 
@@ -37,6 +40,7 @@ function stored(name) {
 
 /** @param {string} key @param {unknown} value */
 function set(key, value) {
+  if (scratch) return void scratch.set(key, value);
   unsaved.delete(key);
   try {
     if (value === null) localStorage.removeItem(PREFIX + key);
@@ -86,6 +90,12 @@ export function allWork() {
 export function setAll(work) {
   for (const [key, value] of Object.entries(work)) set(key, value);
   announce(Object.keys(work));
+}
+
+/** A class must not see the presenter's own guesses, or change them. @param {boolean} isOn */
+export function useScratch(isOn) {
+  scratch = isOn ? new Map() : null;
+  for (const [restore] of watchers) restore();
 }
 
 migrate();

@@ -14,14 +14,16 @@ import { allWork, changes, isBlocked, isSaving, setAll, store } from "./storage.
 
 const MOST_MEGABYTES = 50;
 const ABOUT =
-  "Your answers, code and settings are kept in this browser, and go nowhere else. Your own " +
-  "manifests are kept only if you tick their box. To hand in your work, or to move it to another " +
+  "Your answers, code and settings are kept in this browser, and go nowhere else. " +
+  "To hand in your work, or to move it to another " +
   "browser, export it. The file holds your work from all the pages.";
 
 /** @param {File} file @returns {Promise<Record<string, unknown>>} */
 export async function readExport(file) {
   if (file.size > MOST_MEGABYTES * 2 ** 20) throw Error(`it is over ${MOST_MEGABYTES} MB`);
-  const found = await new Response(file).json().catch(() => null);
+  const found = await new Response(file).json().catch(() => undefined);
+  if (found === undefined)
+    throw Error("it is not JSON, or it was cut short. Export the work again");
   if (found?.course === COURSE && found.format > FORMAT) {
     throw Error("it comes from a later edition of the book");
   }

@@ -11,6 +11,7 @@ from cfs_model.course.display.drills import practice
 from cfs_model.course.display.hand_in import hand_in, your_answer
 from cfs_model.course.display.playground import playground
 from cfs_model.course.display.predictions import predict
+from cfs_model.course.display.reviews import review
 from cfs_model.course.display.scenes import scene
 from cfs_model.course.exercises.capstone import Shop
 from cfs_model.course.exercises.checks import check, show_source
@@ -42,6 +43,7 @@ __all__ = [
     "recorded_run",
     "recorded_service",
     "recording",
+    "review",
     "scene",
     "show",
     "show_source",

@@ -14,6 +14,7 @@ from tests.course.exercises import solver
 from tests.support import CHAPTERS, REVEALED, ROOT, SITE, coding_exercise, needs_book
 
 pytestmark = needs_book
+OWN_WORK = "if (top === window) localStorage['cfs-course/2/code/gaps'] = '1'"
 GAPS = coding_exercise(CHAPTERS[15])[1]
 
 
@@ -36,6 +37,7 @@ def test_a_hand_in_goes_from_the_chapter_to_the_gradebook(visit, tmp_path):
     page.get_by_label("Your design").fill(yaml.safe_dump_all(solver.solution(Platform(1))))
     page.get_by_role("button", name="Score it").click()
     expect(page.get_by_text("The result: 6 of 6 goals met.")).to_be_visible()
+    page.get_by_label("Your design").fill("# another way, which I did not finish")
     page.get_by_label("Your written answer").first.fill("<b>Peak</b> plus surge")
     page.get_by_role("button", name="Export").click()
     expect(page.get_by_text("Type your name first")).to_be_visible()
@@ -50,13 +52,14 @@ def test_a_hand_in_goes_from_the_chapter_to_the_gradebook(visit, tmp_path):
     )
     write(tmp_path / "class", "=2+2", code__gaps=GAPS)
 
-    page = visit(SITE / "book" / "marking.html", "localStorage['cfs-course/2/code/gaps'] ??= '1'")
+    page = visit(SITE / "book" / "marking.html", OWN_WORK)
     before = page.evaluate("JSON.stringify(localStorage)")
     rows = marked(page, tmp_path / "class")
     assert (rows["Zoë <i>Ng"]["platform goals"], rows["'=2+2"]["Chapter 16 code"]) == ("6", "1")
-    assert "not a whole export" in rows["essay.docx"]["notes"]
+    assert "not JSON" in rows["essay.docx"]["notes"]
     assert (
-        int(rows["old.json"]["drills self-reported"]) > 0 and "no name" in rows["old.json"]["notes"]
+        int(rows["old.json"]["drills self-reported"]) > 0
+        and "typed no name" in rows["old.json"]["notes"]
     )
     page.get_by_role("link", name="Zoë <i>Ng").click()
     expect(page.get_by_text("<b>Peak</b> plus surge")).to_be_visible()

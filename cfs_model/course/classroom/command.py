@@ -10,17 +10,19 @@ from pathlib import Path
 
 from cfs_model.client.text import one_line
 from cfs_model.course.classroom.chapters import copy_chapters, destination
-from cfs_model.course.classroom.worksheets import write_worksheets
+from cfs_model.course.classroom.exams import exam_files
+from cfs_model.course.classroom.sheets import write_all
+from cfs_model.course.classroom.worksheets import worksheet_files
 from cfs_model.tools.cli.arguments import Commands
+from cfs_model.tools.cli.text import listed
 
-WITHOUT_DRILLS = 15, 20, 21
+WITHOUT_DRILLS, MAX_COPIES = (15, 20, 21), 500
 
 
 def add_command(commands: Commands) -> None:
-    sheets = commands.add_parser(
-        "worksheet", help="write printable drills, their key, and a GIFT file"
-    )
-    sheets.add_argument("--chapters", type=chapter_list, required=True, help="like 4,5,9 or 1-19")
+    sheets = commands.add_parser("worksheet", help="write printable drills or an exam, with a key")
+    sheets.add_argument("--chapters", type=chapter_list, help="like 4,5,9 or 1-19")
+    sheets.add_argument("--exam", action="store_true", help="incidents to diagnose, with points")
     sheets.add_argument("--copies", type=int, default=1, help="how many different sheets (1)")
     sheets.add_argument("--seed", type=int, default=0, help="the same seed, the same sheets (0)")
     sheets.add_argument("--out", type=Path, required=True, metavar="DIR", help="never overwritten")
@@ -36,14 +38,23 @@ def add_command(commands: Commands) -> None:
 
 
 def run_worksheet(args: argparse.Namespace) -> int:
+    if not 1 <= args.copies <= MAX_COPIES:
+        raise ValueError(f"copies must be from 1 to {MAX_COPIES}, not {args.copies}")
+    if not (args.chapters or args.exam):
+        raise ValueError("give --chapters, like 4,5,9, or --exam")
+    draw = exam_files if args.exam else worksheet_files
+    files = draw(args.chapters or range(100), args.copies, args.seed, args.short_key)
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that it can clean up
     try:
-        write_worksheets(args.chapters, args.copies, args.seed, args.out, args.short_key)
+        write_all(args.out, files)
     finally:
         signal.signal(signal.SIGTERM, before)
-    folder = one_line(args.out)
-    print(f"Wrote {args.copies} numbered sheets to {folder}; print-all.html holds them all.")
-    print("Keep key.html, key.csv and questions.gift to yourself: they hold the answers.")
+    secret = listed([name for name in files if name.startswith(("key", "questions"))])
+    print(
+        f"Wrote {args.copies} numbered sheets to {one_line(args.out)}; print-all.html holds them "
+        "all."
+    )
+    print(f"Keep {secret} to yourself: they hold the answers.")
     return 0
 
 

@@ -4,54 +4,26 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from html import escape
-from pathlib import Path
 
+from cfs_model.course.classroom.sheets import numbered, page
 from cfs_model.course.exercises.drills import drills_of
 from cfs_model.course.exercises.drills.problem import Drill, Problem
-from cfs_model.tools.cli.files import write_whole
 
 Sheet = list[tuple[Drill, Problem]]
-MAX_COPIES = 500
-STYLE = """
-body { max-width: 44rem; margin: 2rem auto; padding: 0 1rem; font: 10.5pt/1.3 sans-serif; }
-h1 { font-size: 15pt; } section + section { break-before: page; }
-li { margin-bottom: 0.8rem; break-inside: avoid; } p { margin: 0.3rem 0; }
-.blank { margin-top: 2rem; text-align: right; } .traps { font-size: 9.5pt; }
-@page { margin: 16mm; } @media print { body { margin: 0; max-width: none; } }
-"""
 
 
-def write_worksheets(
-    chapters: Sequence[int], copies: int, seed: int, folder: Path, short_key: bool = False
-) -> list[Path]:
-    """Write all the files, or none if any of them exists or cannot be written."""
-    if not 1 <= copies <= MAX_COPIES:
-        raise ValueError(f"copies must be from 1 to {MAX_COPIES}, not {copies}")
+def worksheet_files(
+    chapters: Sequence[int], copies: int, seed: int, short_key: bool
+) -> dict[str, str]:
     drills = [drill for chapter in sorted(set(chapters)) for drill in drills_of(chapter)]
-    width = max(len(str(copies)), 2)
-    names = [f"sheet-{number:0{width}}.html" for number in range(1, copies + 1)]
-    paths = [
-        folder / n for n in [*names, "print-all.html", "key.html", "key.csv", "questions.gift"]
-    ]
-    if taken := [path for path in paths if path.exists() or path.is_symlink()]:
-        raise ValueError(f"{taken[0]} exists, so nothing was written; choose another folder")
     sheets = dict(enumerate(draw_sheets(drills, copies, seed), 1))
-    blanks = [blank(number, sheet) for number, sheet in sheets.items()]
-    contents = [page(f"Sheet {number}", [text]) for number, text in enumerate(blanks, 1)]
-    contents.append(page("All sheets", blanks))
     keys = [] if short_key else [key(number, sheet, seed) for number, sheet in sheets.items()]
-    contents.append(page("Answer key", [answer_list(sheets, seed), *keys]))
-    contents += [key_table(sheets), "\n\n".join(question_bank(sheets)) + "\n"]
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as undo:
-        for path, content in zip(paths, contents, strict=True):
-            path.touch(exist_ok=False)  # from here on it is ours to remove
-            undo.callback(path.unlink)
-            write_whole(path, content.encode())
-        undo.pop_all()
-    return paths
+    return numbered([blank(number, sheet) for number, sheet in sheets.items()]) | {
+        "key.html": page("Answer key", [answer_list(sheets, seed), *keys]),
+        "key.csv": key_table(sheets),
+        "questions.gift": "\n\n".join(question_bank(sheets)) + "\n",
+    }
 
 
 def draw_sheets(drills: Sequence[Drill], copies: int, seed: int) -> Iterator[Sheet]:
@@ -64,13 +36,6 @@ def draw_sheets(drills: Sequence[Drill], copies: int, seed: int) -> Iterator[She
                 break
         seen.add(questions)
         yield sheet
-
-
-def page(title: str, sections: Sequence[str]) -> str:
-    return (
-        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
-        f"<style>{STYLE}</style></head><body>\n{''.join(sections)}</body></html>\n"
-    )
 
 
 def blank(number: int, sheet: Sheet) -> str:

@@ -11,6 +11,7 @@ from cfs_model.course.exercises.attempts import Printed, attempt, run_cell
 from cfs_model.course.exercises.boxes import answers
 from cfs_model.course.exercises.boxes.tools import TOOLS, Tool
 from cfs_model.course.exercises.drills.for_script import problem_of
+from cfs_model.course.exercises.incidents.sets import review_of
 from cfs_model.course.exercises.project.checking import names_from, try_code
 from cfs_model.course.exercises.project.comparison import compare
 from cfs_model.course.figures.playground.answers import play, size
@@ -35,6 +36,7 @@ FUNCTIONS: Functions = {
     "problem": problem_of,
     "step": try_code,
     "compare": lambda earlier, **given: compare(names_from([*earlier, ""], Printed()), **given),
+    "review": review_of,
     "tests": tests_for,
     "cases": run_cases,
     "mark": mark_work,

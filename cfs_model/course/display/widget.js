@@ -2,6 +2,7 @@
 import { answerField } from "../exercises/answer.js";
 import { box } from "../exercises/boxes/box.js";
 import { setUpDrill } from "../exercises/drills/drill.js";
+import { review } from "../exercises/incidents/review.js";
 import { barsFigure, plainStep } from "../exercises/project/step.js";
 import { playground } from "../figures/playground/playground.js";
 import { guessing } from "../figures/scenes/guess.js";
@@ -16,6 +17,7 @@ import { notebookHost } from "./notebook_host.js";
 const KINDS = {
   answer: answerField,
   handIn,
+  review,
   bars: (element, start) => element.append(barsFigure(start)),
   box,
   step: plainStep,

@@ -9,6 +9,7 @@ from cfs_model.client.manifests.loading import loads
 from cfs_model.client.text import one_line
 from cfs_model.tools.explain.causes import Finding
 from cfs_model.tools.explain.report import explain
+from cfs_model.tools.explain.rolling import NO_SPARE
 
 MOST_OBJECTS = 100
 
@@ -56,7 +57,9 @@ def objects_in(manifest: str | Sequence[Manifest], *kinds: str) -> list[Manifest
 
 
 def in_a_line(finding: Finding) -> str:
+    """Without the advice to change a strategy, which an exercise may not allow."""
     name, detail = finding.objects[0], (*finding.details, finding.text)[0]
+    detail = detail.replace(NO_SPARE, "").replace("It would be stuck", "A rollout would be stuck")
     return f"{name}: {detail.removeprefix(f'{name}: ')}"
 
 

@@ -34,7 +34,8 @@ def fate(name: str, objects: Objects, pod: Manifest, should_pass: bool) -> Crite
     """Is the pod admitted, after the objects have been applied?"""
     verdict = applied(objects).apply(pod)
     detail = "it is admitted" if verdict.accepted else f"it is rejected: {verdict.message}"
-    return Criterion(name, verdict.accepted == should_pass, detail)
+    is_met = verdict.accepted == should_pass
+    return Criterion(name, is_met, detail if is_met else f"no, {detail}")
 
 
 def applied(objects: Objects) -> Cluster:
@@ -76,11 +77,19 @@ def priority_quotas(objects: Objects) -> Iterator[Criterion]:
     yield Criterion("a pod that names no class is admitted as batch", found == "batch", detail)
     status = pods["api"].status if "api" in pods else "rejected"
     name = "a critical pod of 2000m preempts a batch pod"
-    yield Criterion(name, status == "Running" and "job" in pods, f"the critical pod is {status}")
+    yield Criterion(
+        name,
+        status == "Running" and found == "batch",
+        f"the critical pod is {status}" if found == "batch" else "there is no batch pod to preempt",
+    )
     more = make.pod("more", "1m", priorityClassName="critical")
     yield fate("any further critical pod is rejected", [*objects, critical], more, False)
-    system = make.pod("system", "1m", priorityClassName="system-cluster-critical")
-    yield fate("a pod of any other class is rejected", objects, system, False)
+    for other in "system-cluster-critical", "a-new-class":
+        classes = [make.priority_class("a-new-class", 500), *objects]
+        pod = make.pod("other", "1m", priorityClassName=other)
+        yield fate(f"a pod of the other class {other} is rejected", classes, pod, False)
+    huge = make.pod("huge", "100000", priorityClassName="batch")
+    yield fate("a batch pod of any size is admitted", objects, huge, True)
 
 
 def autoscaler(objects: Objects) -> Iterator[Criterion]:

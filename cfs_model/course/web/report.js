@@ -16,6 +16,7 @@ export function reportOf(text, links = {}, root = "") {
     const indent = /^ *(\[.\] |- |\d+\. |\S{1,10} {2,})?/.exec(line)?.[0].length;
     element.style.cssText = `padding-left: ${indent}ch; text-indent: -${indent}ch`;
     element.classList.toggle("is-met", line.startsWith("[x] "));
+    element.classList.toggle("is-unmet", line.startsWith("[ ] "));
     const cells = line.trim().split(/ {2,}/).length;
     element.classList.toggle("is-row", cells > 4 || (cells > 2 && line.length < 60));
     return [element, "\n"];

@@ -112,7 +112,11 @@ def test_names_stay_text_in_the_csv():
     result, names = mark_work({}, [], {}, {}), ["=1+1", " @x", 'Zoë "Z", Jr.', "=1+1"]
     rows = [{"name": name, "file": "-a.json", "result": result} for name in names]
     rows.append(
-        {"name": "", "file": "b", "result": {"columns": {}, "items": [], "notes": ["Bad."]}}
+        {
+            "name": "",
+            "file": "b",
+            "result": {"columns": {}, "items": [], "written": {}, "notes": ["Bad."]},
+        }
     )
     lines = list(csv.DictReader(io.StringIO(gradebook(rows, [], "7")["csv"])))
     assert [line["name"] for line in lines] == ["'=1+1", "' @x", 'Zoë "Z", Jr.', "'=1+1", ""]
@@ -144,3 +148,10 @@ def test_notebooks_export_their_code_and_no_private_manifest(tmp_path, monkeypat
         "code/gaps": "def gaps(r): return []",
         "code/project/4": steps()["4"].solution,
     }
+
+
+def test_the_best_text_counts_but_its_stored_score_does_not():
+    work = {"shop/1": "kind: Pod", "shop/1/best": {"goals": 1, "text": REPAIRED}}
+    assert mark_work(work, [], {}, {})["columns"]["shop goals"] == 6
+    work["shop/1/best"] = {"goals": 6, "text": ""}
+    assert mark_work(work, [], {}, {})["columns"]["shop goals"] == 0

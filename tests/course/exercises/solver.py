@@ -26,7 +26,7 @@ def design(platform, checkout, values=VALUES, quota=lambda needed: needed, reque
     for team in "shop", "search", "data":
         kinds = [kind for owner, kind in needed if owner == team]
         objects.append(make.within(team, make.quota("others", {"pods": 0}, kinds, "NotIn")))
-    use = re.search(r"able to use (\d+m)", str(platform))[1]
+    use = re.search(r"limit, it must be at least (\d+m)", str(platform))[1]
     return [
         *objects,
         make.within("search", make.limit_range(defaultRequest=f"{requests['indexer']}m")),

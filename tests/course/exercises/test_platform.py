@@ -125,3 +125,15 @@ def test_a_seed_keeps_its_platform():
         "5",
     ]
     assert (Platform(0).target_ms, Platform(1).target_ms) == (75, 95)
+
+
+@pytest.mark.parametrize("seed", seeds(2, 30))
+def test_one_quota_for_each_team_fails(seed):
+    platform, request = solved(seed)
+    design, totals = solver.design(platform, request), {}
+    for obj in (obj for obj in design if obj["kind"] == "ResourceQuota"):
+        team, millicores = obj["metadata"]["namespace"], obj["spec"]["hard"].get("cpu", "0m")
+        totals[team] = totals.get(team, 0) + int(millicores[:-1])
+    design = [obj for obj in design if obj["kind"] != "ResourceQuota"]
+    design += [make.within(t, make.quota("all", {"cpu": f"{m}m"})) for t, m in totals.items()]
+    assert "greedy team" in unmet(platform, design)

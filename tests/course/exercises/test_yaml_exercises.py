@@ -40,6 +40,12 @@ def test_the_solution_passes_and_the_start_does_not(chapter):
         (10, "value: 10\n", "value: 1000\n", "preempts"),
         (10, "2000m", "20", "further critical"),
         (10, 'pods: "0"', 'pods: "9"', "other class"),
+        (
+            10,
+            "NotIn\n      values: [critical, batch]",
+            "In\n      values: [system-cluster-critical]",
+            "a-new-class",
+        ),
         (18, "maxReplicas: 11", "maxReplicas: 12", "rolled out"),
         (18, "maxReplicas: 11", "maxReplicas: 9", "at the peak"),
         (18, "  minReplicas: 2\n", "", "at night"),

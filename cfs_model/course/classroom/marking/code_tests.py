@@ -63,7 +63,7 @@ def project_test(name: str, seed: str) -> Data:
     cases += [PROJECT_CODE[name](dice) for _ in range(FRESH_CASES)]
     about = {
         "key": f"code/project/{name}",
-        "title": f"Project step {name}",
+        "title": f"Chapter 20 step {name}",
         "needs": [f"code/project/{each}" for each in step.needs],
         "solutions": [steps()[each].solution for each in step.needs],
     }

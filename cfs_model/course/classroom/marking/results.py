@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,10 +14,10 @@ from cfs_model.course.exercises.drills.marking import CORRECT, mark
 from cfs_model.course.exercises.platform.task import Platform
 from cfs_model.course.exercises.scorecard import Scorecard
 from cfs_model.course.exercises.yaml_exercises import EXERCISES
+from cfs_model.tools.cli.text import listed
 
 Data = dict[str, Any]
 LONGEST_TEXT, MOST_SEEDS, MOST_PROBLEMS = 100_000, 5, 2000
-WORKED_SEED = 0  # the chapters give its solution
 
 
 def item(title: str, text: str, passed: bool, reply: str, goals: int = 0) -> Data:
@@ -35,19 +34,22 @@ def scored(title: str, text: str, score: Callable[[str], Scorecard]) -> Data:
     return item(title, text, card.solved, str(card), sum(goal.met for goal in card.goals))
 
 
-def best_of(
-    texts: Mapping[str, str], kind: str, task: Callable[[int], Any], notes: list[str]
-) -> Data | None:
-    """The seed with the most goals. A learner may have tried several."""
-    seeds = [
-        int(m[1]) for key in texts if (m := re.fullmatch(rf"{kind}/(-?[1-9][0-9]{{0,29}})", key))
-    ]
-    if len(seeds) > MOST_SEEDS:
-        notes.append(f"Only {MOST_SEEDS} of its {len(seeds)} {kind}s were marked.")
-    results = [
-        scored(f"{kind.title()} {seed}", texts[f"{kind}/{seed}"], task(seed).score) | {"seed": seed}
-        for seed in sorted(seeds, reverse=True)[:MOST_SEEDS]
-    ]
+def best_of(work: Data, kind: str, task: Callable[[int], Any], notes: list[str]) -> Data | None:
+    """The text with the most goals. A learner may have tried several seeds, and several ways."""
+    texts: dict[int, set[str]] = {}
+    for key, saved in work.items():
+        text = saved.get("text") if isinstance(saved, dict) else saved
+        found = re.fullmatch(rf"{kind}/(-?[1-9][0-9]{{0,29}})(/best)?", key)  # chapters solve 0
+        if found and isinstance(text, str):
+            texts.setdefault(int(found[1]), set()).add(text)
+    if len(texts) > MOST_SEEDS:
+        notes.append(f"Only {MOST_SEEDS} of its {len(texts)} {kind}s were marked.")
+    results = []
+    for seed in sorted(texts, reverse=True)[:MOST_SEEDS]:
+        own = task(seed)
+        for text in sorted(texts[seed]):
+            result = scored(f"{kind.title()} {seed}", text, own.score)
+            results.append(result | {"seed": seed, "reply": f"{result['reply']}\n\n{own}"})
     return max(results, key=lambda result: result["goals"], default=None)
 
 
@@ -63,11 +65,11 @@ def drill_answers(work: Data) -> Iterator[tuple[str, int, object]]:
 
 def drill_counts(work: Data, notes: list[str]) -> tuple[int, int]:
     """The different problems with a right answer, and those that are only said to be solved."""
-    drills, listed = {drill.name: drill for drill in DRILLS}, list(drill_answers(work))
-    if len(listed) > MOST_PROBLEMS:
+    drills, claimed = {drill.name: drill for drill in DRILLS}, list(drill_answers(work))
+    if len(claimed) > MOST_PROBLEMS:
         notes.append(f"Only {MOST_PROBLEMS:,} of its drill problems were marked.")
     right, reported = set(), set()
-    for name, seed, typed in listed[:MOST_PROBLEMS]:
+    for name, seed, typed in claimed[:MOST_PROBLEMS]:
         if problem := name in drills and drills[name].problem(seed):
             if typed is None:
                 reported.add(problem.question)
@@ -92,24 +94,27 @@ def mark_work(
         if key in texts
     ]
     shop, platform = (
-        best_of(texts, "shop", Shop, notes),
-        best_of(texts, "platform", Platform, notes),
+        best_of(work, "shop", Shop, notes),
+        best_of(work, "platform", Platform, notes),
     )
     written = {
-        key[7:]: text for key, text in texts.items() if key.startswith("answer/") and text.strip()
+        key[7:]: text
+        for key, text in texts.items()
+        if re.fullmatch(r"answer/[0-9]{1,2}\.[0-9]", key) and text.strip()
     }
     checked, reported = drill_counts(work, notes)
+    steps = [each["passed"] for each in code if each["title"].startswith("Chapter 20")]
     columns = {
-        "coding exercises": sum(e["passed"] for e in code if not e["title"].startswith("Project")),
-        "project steps": sum(e["passed"] for e in code if e["title"].startswith("Project")),
+        "platform goals": platform["goals"] if platform else 0,
+        "platform seed": str(platform["seed"]) if platform else "",
+        "written answers": len(written),
+        "coding exercises": sum(each["passed"] for each in code) - sum(steps),
         "YAML exercises": sum(each["passed"] for each in yaml),
+        "chapter 20 steps": sum(steps),
+        "shop goals": shop["goals"] if shop else 0,
+        "shop seed": str(shop["seed"]) if shop else "",
         "drills checked": checked,
         "drills self-reported": reported,
-        "shop seed": str(shop["seed"]) if shop else "",
-        "shop goals": shop["goals"] if shop else 0,
-        "platform seed": str(platform["seed"]) if platform else "",
-        "platform goals": platform["goals"] if platform else 0,
-        "written answers": len(written),
     }
     items = [each | {"seed": None} for each in (platform, shop, *yaml, *code) if each]
     return {"columns": columns, "items": items, "written": written, "notes": notes}
@@ -125,33 +130,40 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
+def notes_on(row: Data, rows: Sequence[Data]) -> str:
+    """The row's own notes, and those that compare it with the other hand-ins."""
+    result, others = row["result"], [other for other in rows if other is not row]
+    notes, seed = list(result["notes"]), result["columns"].get("platform seed")
+    if result["columns"] and not row["name"]:
+        notes.append("The learner typed no name.")
+    if row["name"] and any(other["name"].casefold() == row["name"].casefold() for other in others):
+        notes.append(f"The same name is in several files. This one is {row['file']}.")
+    sharing = [
+        other["name"] or other["file"]
+        for other in others
+        if seed
+        and other["name"] != row["name"]
+        and other["result"]["columns"].get("platform seed") == seed
+    ]
+    return " ".join(notes + [f"Same platform seed as {listed(sharing, 3)}."] * bool(sharing))
+
+
 def gradebook(rows: Sequence[Data], titles: Sequence[str], seed: str) -> Data:
-    """The notes that compare hand-ins, and the CSV. A row has a `name`, a `file` and a `result`."""
-    names = Counter(row["name"].casefold() for row in rows)
-    seeds = Counter(row["result"]["columns"].get("platform seed") for row in rows)
-    titles = [*map(yaml_title, EXERCISES), *titles]
+    """The notes for each row, and the CSV. A row has a `name`, a `file` and a `result`."""
+    asked = {name for row in rows for name in row["result"]["written"]}
+    questions = sorted(asked, key=lambda name: [int(number) for number in name.split(".")])
     lines: list[Data] = []
     for row in rows:
         result = row["result"]
-        notes = list(result["notes"])
-        if result["columns"] and not row["name"]:
-            notes.append("The file has no name in it.")
-        elif row["name"] and names[row["name"].casefold()] > 1:
-            notes.append("Another file has the same name in it.")
-        if (own := result["columns"].get("platform seed")) and seeds[own] > 1:
-            notes.append("Another learner has the same platform seed.")
         passed = {each["title"]: int(each["passed"]) for each in result["items"]}
-        line = {
-            "name": row["name"],
-            "file": row["file"],
-            **result["columns"],
-            "notes": " ".join(notes),
-        }
         lines.append(
-            line | {title: passed.get(title, "") for title in titles} | {"marking seed": seed}
+            {"name": row["name"], "file": row["file"], **result["columns"]}
+            | {"notes": notes_on(row, rows), "seed of the test cases": seed}
+            | {f"answer {name}": result["written"].get(name, "") for name in questions}
+            | {title: passed.get(title, "") for title in [*map(yaml_title, EXERCISES), *titles]}
         )
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(max(lines, key=len)))
+    writer = csv.DictWriter(text, max((list(line) for line in lines), key=len))
     writer.writeheader()
     writer.writerows({key: as_text(cell) for key, cell in line.items()} for line in lines)
     return {"notes": [line["notes"] for line in lines], "csv": text.getvalue()}

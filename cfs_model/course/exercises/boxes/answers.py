@@ -8,6 +8,7 @@ from typing import Any
 from cfs_model.client.manifests.syntax import decode
 from cfs_model.client.text import one_line
 from cfs_model.course.exercises.boxes.tools import Tool
+from cfs_model.course.exercises.scorecard import Scorecard
 from cfs_model.course.figures.scenes.diagnosis_map import LAYERS
 from cfs_model.tools.cli.progress import Progress, silent
 from cfs_model.tools.cli.text import unwrapped
@@ -67,6 +68,7 @@ def result(
     """The report, the line of it that is the verdict, and any pictures."""
     with warnings.catch_warnings(record=True, action="always") as cautions, unwrapped():
         read = tool.read(data, **options, **({"progress": progress} if tool.is_slow else {}))
+        found: Data
         text, found = str(read), {"map": tool.map(read) | {"layers": LAYERS}} if tool.map else {}
     last = text.strip().rpartition("\n")[2][:1000]  # it may be a verdict
     text = "".join(f"Warning: {one_line(caution.message)}\n\n" for caution in cautions or []) + text
@@ -74,4 +76,6 @@ def result(
         text = f"{text[:MOST_SHOWN]}\n\n(What follows is too long for this box.)\n\n{last}"
     verdict = "" if tool.verdict_line is None else text.strip().split("\n")[tool.verdict_line]
     budget = {"budget": tool.budget(data, **options)} if tool.budget else {}
+    if isinstance(read, Scorecard):
+        found = {"goals": sum(goal.met for goal in read.goals)}
     return found | budget | {"report": text.strip(), "verdict": verdict.removeprefix("VERDICT: ")}

@@ -63,6 +63,7 @@ export function box(element, start, host) {
     start.renews || start.isBlank ? "" : start.example,
     edited,
     readFile,
+    start.renews ? 28 : 16,
   );
   const [brief, result] = [
     html("div", { class: "cfs-brief" }),
@@ -113,7 +114,12 @@ export function box(element, start, host) {
     text.put(typeof kept === "string" ? kept : next.example);
     keeping.checked = keeping.defaultChecked || typeof kept === "string";
     const isFresh = typeof kept !== "string" && next.report;
-    if (isFresh) say(`The result for this example: ${next.verdict ?? ""}`, next.report, next);
+    if (isFresh)
+      say(
+        `The result for this ${start.renews ? "text" : "example"}: ${next.verdict ?? ""}`,
+        next.report,
+        next,
+      );
     else if (start.isBlank && typeof kept !== "string") say("");
     else say(`This is as you left it. Press “${start.action}” for its result.`);
   }
@@ -139,6 +145,10 @@ export function box(element, start, host) {
     if (mine !== asked) return;
     if (reply.text !== undefined) text.replace(reply.text);
     if (fileName && !reply.refusal) save(); // it may have been the wrong file
+    const best = `${opened.key}/best`; // so that trying another way costs no marks
+    if (start.renews && reply.goals >= (store.get(best)?.goals ?? 1) && text.area.value) {
+      store.set(best, { goals: reply.goals, text: text.area.value });
+    }
     const about = fileName ? `The result for ${fileName}:` : "The result:";
     say(reply.refusal ?? `${about} ${reply.verdict}`, reply.report, reply);
   }

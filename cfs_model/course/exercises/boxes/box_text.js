@@ -14,8 +14,9 @@ const isWholeText = (/** @type {string} */ text) => /\s|.{40}/.test(text.trim())
  * @param {string} example A pasted text takes its place, since a mix of the two would mislead.
  * @param {() => void} onEdit
  * @param {(file: File) => void} onFile
+ * @param {number} rows The most that it shows at once.
  */
-export function boxText(mostEdited, example, onEdit, onFile) {
+export function boxText(mostEdited, example, onEdit, onFile, rows = 16) {
   const area = html("textarea", { id: uniqueId(), wrap: "off", ...VERBATIM });
   const picker = html("input", { type: "file", hidden: true });
   /** @type {File | undefined} */
@@ -33,7 +34,7 @@ export function boxText(mostEdited, example, onEdit, onFile) {
   function put(text, file) {
     [area.value, held, undo.hidden] = [text, file, true];
     before = "";
-    area.rows = Math.min(Math.max(text.split("\n", 16).length + 1, 6), 16);
+    area.rows = Math.min(Math.max(text.split("\n", rows).length + 1, 6), rows);
     area.placeholder = file
       ? `${file.name} (${sizeOf(file.size)}) is too large to show or to save.`
       : "";

@@ -24,15 +24,15 @@ from cfs_model.course.exercises.scorecard import Criterion, failures
 from cfs_model.rules.api.policies import ResourceQuota
 from cfs_model.rules.api.versions import VERSIONS
 from cfs_model.tools.cli.progress import silent
-from cfs_model.tools.explain.findings import how_stuck
 from cfs_model.tools.explain.judge import Options, judge
-from cfs_model.tools.explain.outcome import Outcome
+from cfs_model.tools.explain.outcome import Outcome, why_stuck
 from cfs_model.tools.explain.rolling import judge_rollout
 from cfs_model.tools.explain.stress import Stress, why_short
 from cfs_model.tools.explain.trial import Trial
 
 Objects = Sequence[Manifest]
 SERVICES = "critical", "standard"
+MOST_MARGIN = 1.5  # times the critical CPU that a team needs
 
 
 def tried(
@@ -51,14 +51,17 @@ def shortages(
 
     Beside a greedy team, a workload that its own quota holds back is not counted.
     """
-    needed = {w.name for w in site.workloads if w.priority_class in classes and w.team != but}
+    names = {w.name for w in site.workloads if w.priority_class in classes and w.team != but}
     return [
-        lack(each) for each in stress.short if each.key.name in needed and (each.pending or not but)
+        lack(each) for each in stress.short if each.key.name in names and (each.pending or not but)
     ]
 
 
 def lack(each: Outcome) -> str:
-    return f"{each.running} of {each.desired} pods of {each.key.name} run, and {why_short(each)}"
+    hint = ". Can they preempt the batch pods?" * bool(each.pending and not each.refused)
+    return (
+        f"{each.running} of {each.desired} pods of {each.key.name} run, and {why_short(each)}{hint}"
+    )
 
 
 def admitted(workload: TeamWorkload, design: Objects) -> PodSnapshot | None:
@@ -83,7 +86,9 @@ def cpu_of(pod: PodSnapshot) -> tuple[int, int]:
 
 def ordinary_day(site: TeamCluster, design: Objects) -> Criterion:
     faults = failures(
-        [*site.given, *design], KUBERNETES, ignore=["hpa-maximum", "rollout-stuck-at-peak"]
+        [*site.given, *design],
+        KUBERNETES,
+        ignore=["hpa-maximum", "rollout-stuck", "rollout-stuck-at-peak"],
     )
     for workload in site.workloads:
         if not (pod := admitted(workload, design)):
@@ -96,8 +101,7 @@ def ordinary_day(site: TeamCluster, design: Objects) -> Criterion:
             )
         if workload is site.reports and 0 < limit < site.reports_use:
             faults.append(
-                f"a pod of reports has a limit of {limit}m, "
-                f"and must be able to use {site.reports_use}m"
+                f"a pod of reports has a limit of {limit}m, and needs at least {site.reports_use}m"
             )
     return Criterion.unless(
         "ordinary day", faults, "every pod runs, and requests the CPU that it needs"
@@ -114,8 +118,10 @@ def deploy_at_peak(site: TeamCluster, design: Objects) -> Criterion:
     faults = [lack(each) for each in outcomes if each.running < each.desired]
     for each in [] if faults else outcomes:
         judge_rollout(trial, each)
-        if each.stuck:
-            faults.append(f"the rollout of {each.key.name} cannot finish. {how_stuck(each)}")
+        if each.rollout and each.stuck:
+            faults.append(
+                f"the rollout of {each.key.name} cannot finish: {why_stuck(each.rollout)}"
+            )
         elif each.rollout and any(step.refused for step in each.rollout.steps):
             faults.append(f"the quota of {each.key.name} has no room for its whole maxSurge")
     return Criterion.unless(
@@ -139,6 +145,12 @@ def lost_node(site: TeamCluster, design: Objects) -> Criterion:
     return Criterion.unless("lost node", faults, success)
 
 
+def needed(site: TeamCluster, design: Objects, team: str, kind: str) -> int:
+    """The CPU requests of a team's pods of one class, in a rollout at the peak."""
+    own = [w for w in site.workloads if (w.team, w.priority_class) == (team, kind)]
+    return sum((w.most + w.surge) * cpu_of(pod)[0] for w in own if (pod := admitted(w, design)))
+
+
 def greedy_team(site: TeamCluster, design: Objects) -> Criterion:
     """The team's new pods come first, and the other teams then reach their peak."""
     faults = []
@@ -148,11 +160,18 @@ def greedy_team(site: TeamCluster, design: Objects) -> Criterion:
                 "everything", NODE_CPUS * len(site.nodes), "1", priorityClassName=kind
             )
             objects = [*site.given, *design, make.within(team, pods)]
-            [peak] = tried(objects, at_peak=True)[1]
+            trial, [peak] = tried(objects, at_peak=True)
             harm = shortages(site, peak, SERVICES, but=team)
             faults += [
                 f"when {team} creates all the {kind} pods that it can, {each}" for each in harm
             ]
+            own = [pod for pod in trial.pods if pod.key.namespace == team]
+            got = sum(pod.spec.size.cpu for pod in own if pod.spec.priority_class_name == kind)
+            if got > (most := MOST_MARGIN * needed(site, design, team, kind)):
+                faults.append(
+                    f"{team} can create {kind} pods that request {got}m in all, and should "
+                    f"be allowed at most {most:.0f}m"
+                )
     return Criterion.unless(
         "greedy team", faults, "no team can take the CPU of another team's services"
     )
@@ -178,9 +197,14 @@ def latency(site: TeamCluster, design: Objects, target_ms: int) -> Criterion:
     if not (checkout and reports):
         return Criterion("latency", False, "not tried, because checkout or reports has no pods")
     p99 = checkout_p99(site, cpu_of(checkout), cpu_of(reports))
-    found = f"has a p99 of {p99:.0f} ms" if p99 < math.inf else "does not fit, or cannot keep up"
-    detail = f"beside {NEIGHBOURS} reports pods, checkout {found}, and the target is {target_ms} ms"
-    return Criterion("latency", p99 <= target_ms, detail)
+    found = (
+        f"has a p99 of {math.ceil(p99)} ms" if p99 < math.inf else "does not fit, or cannot keep up"
+    )
+    detail = f"on a node with {NEIGHBOURS} reports pods, checkout {found}, and the target is {target_ms} ms"
+    advice = (
+        ". Lower the limit of reports, or raise the request of checkout by a few hundred millicores"
+    )
+    return Criterion("latency", p99 <= target_ms, detail + advice * (p99 > target_ms))
 
 
 def most_cpu(quota: ResourceQuota) -> float:
@@ -203,7 +227,9 @@ def budget(site: TeamCluster, design: Objects) -> Criterion:
             tightest = min(quotas, key=most_cpu, default=None)
             if not tightest or most_cpu(tightest) == math.inf:
                 return Criterion(
-                    "budget", False, f"no quota restricts the CPU requests of {team}'s {kind} pods"
+                    "budget",
+                    False,
+                    f"no quota stops {team} from creating any number of {kind} pods",
                 )
             paid[tightest.key] = most_cpu(tightest)
     total = sum(paid.values())

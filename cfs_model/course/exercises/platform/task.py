@@ -21,8 +21,9 @@ from cfs_model.course.exercises.scorecard import Scorecard, objects_in
 from cfs_model.tools.cli.text import aligned
 
 START = """\
-# Add your PriorityClasses, ResourceQuotas and LimitRanges here, with --- between them.
-# In the three Deployments below, you may change only `resources`.
+# Add your PriorityClasses, ResourceQuotas and LimitRanges here.
+# Put a line of --- between every two objects.
+# In the three Deployments, change only `resources`.
 """
 
 
@@ -52,17 +53,17 @@ class Platform:
 
     def __repr__(self) -> str:
         site = self._site
-        headings = ("team", "workload", "class", "pods", "needs", "maxSurge", "its resources")
+        headings = ("team", "workload", "class", "pods", "needs", "surge", "resources")
         return "\n".join(
             [
                 f"Platform {self.seed} has {len(site.nodes)} nodes with {NODE_CPUS} CPUs each.",
                 "",
                 aligned([headings, *map(row_of, site.workloads)], indent=""),
                 "",
-                f"- The HTTP requests of checkout arrive in bursts of {site.clump}, and each needs "
-                f"about {WORK_MS} ms of CPU time. Beside {NEIGHBOURS} busy reports pods, its p99 "
-                f"latency must be at most {self.target_ms} ms.",
-                f"- On a quiet node, a reports pod must be able to use {site.reports_use}m.",
+                f"- The HTTP requests of checkout each need about {WORK_MS} ms of CPU time, and "
+                f"arrive in bursts of {site.clump}. On a node with {NEIGHBOURS} busy reports "
+                f"pods, its p99 latency must be at most {self.target_ms} ms.",
+                f"- If the reports pods have a CPU limit, it must be at least {site.reports_use}m.",
                 f"- The budget for all the quotas together is {site.budget}m of CPU requests.",
             ]
         )
@@ -83,10 +84,12 @@ class Platform:
                 f"remove the PriorityClass {min(extra)!r}. The teams use {', '.join(CLASSES)}"
             )
         for obj in (obj for obj in design if obj["kind"] == "Deployment"):
-            if without_resources(obj) != self._editable[name_of(obj)].deployment():
+            original = self._editable[name_of(obj)].deployment()
+            if field := difference(without_resources(obj), original):
                 raise ValueError(
-                    f"the Deployment {name_of(obj)} differs from that of platform {self.seed}. "
-                    "You may change only the `resources` of its container"
+                    f"the Deployment {name_of(obj)} differs from that of platform {self.seed}, "
+                    f"at {field[1:]}. You may change only what is inside `resources`, so check "
+                    "the indentation too"
                 )
         goals = all_goals(self._site, design, self.target_ms)
         return Scorecard(tuple(goals), f"Platform {self.seed}")
@@ -95,7 +98,7 @@ class Platform:
 def row_of(each: TeamWorkload) -> tuple[str, ...]:
     pods = f"{each.least} to {each.most}" if each.is_editable else str(each.least)
     resources = (
-        "you choose" if each.is_editable else "only a request" if each.own_request else "none set"
+        "you choose" if each.is_editable else "a request" if each.own_request else "none set"
     )
     surge = str(each.surge or "-")
     return each.team, each.name, each.priority_class, pods, f"{each.needs}m", surge, resources
@@ -113,3 +116,14 @@ def without_resources(deployment: Manifest) -> Manifest:
         case {"spec": {"template": {"spec": {"containers": [dict(app)]}}}}:
             app.pop("resources", None)
     return found
+
+
+def difference(given: object, original: object) -> str:
+    """The path of the first field that differs, like ".spec.replicas", if any does."""
+    if isinstance(given, list) and isinstance(original, list):
+        given, original = dict(enumerate(given)), dict(enumerate(original))
+    if isinstance(given, dict) and isinstance(original, dict):
+        for key in [*original, *given]:
+            if key not in given or key not in original or given[key] != original[key]:
+                return f".{key}{difference(given.get(key), original.get(key))}"
+    return ""

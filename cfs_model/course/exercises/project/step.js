@@ -39,7 +39,7 @@ export function barsFigure({ rows, most, step, unit, key = [], sentence }) {
   };
   return html(
     "div",
-    {},
+    { class: "cfs-bars-figure" },
     html("div", about, ...lanes, html("span"), html("div", { class: "cfs-bars-axis" }, ...axis)),
     html(
       "span",

@@ -15,8 +15,10 @@ export function dragged(element, move, start = () => {}) {
 
   /** @param {PointerEvent} event */
   function follow({ clientX, clientY }) {
-    const { left, top } = element.getBoundingClientRect();
-    if (first) move(clientX - left, clientY - top, clientX - first.clientX);
+    const { left, top, width } = element.getBoundingClientRect();
+    const zoom = width / (element.offsetWidth || width); // a slide is enlarged
+    if (first)
+      move((clientX - left) / zoom, (clientY - top) / zoom, (clientX - first.clientX) / zoom);
   }
 
   element.addEventListener("pointerdown", (event) => {
