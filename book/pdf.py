@@ -21,7 +21,7 @@ from pypdf import PdfReader
 ROOT = Path(__file__).parents[1]
 SITE, NAME = ROOT / "_build" / "html", "kubernetes-cpu.pdf"
 TITLE = yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]
-ONLY_ON_SCREEN = {"book/playground", "book/tools", "book/marking"}
+ONLY_ON_SCREEN = {"book/playground", "book/tools", "book/marking", "book/review_1", "book/review_2"}
 PLACE = "<!-- the PDF -->"  # on the front page
 AS_PRINTED = """async () => {
   dispatchEvent(new Event("beforeprint"));
@@ -105,7 +105,7 @@ def printed(page: Page, listed: Sequence[Entry]) -> bytes:
         soup = BeautifulSoup(page.evaluate(AS_PRINTED), "html.parser")
         articles[name] = soup.select("article")[0]
         articles[name]["id"] = anchor(name)
-        for unwanted in soup.select("script, .cfs-work"):
+        for unwanted in soup.select("script, .cfs-work, .byline p:has(a[download])"):
             unwanted.extract()
     relink(articles, soup)
     styles = page.evaluate(

@@ -6,13 +6,12 @@
  * @property {Element} main Its question, figure or first point.
  */
 
-const FIGURES = [
-  ".cfs-figure, .explore, .picture, .cfs-bars-figure, .table-frame, .cfs-printed",
-  ".highlight-yaml, .highlight-text, form.drill",
-].join(", ");
+const WITHOUT_A_SENTENCE = ".table-frame, .cfs-printed, .highlight-yaml, .highlight-text";
+const FIGURES = `.cfs-figure, .explore, .picture, .cfs-bars-figure, form.drill, ${WITHOUT_A_SENTENCE}`;
 const NOT_FOR_SLIDES =
-  "details, .cfs-box, .cfs-exercise:not([data-bars]), #exercises, #your-own-experiment";
-const MOST_POINTS = 3;
+  "details, .table-frame:has(tbody tr:nth-child(11)), .cfs-box, .cfs-exercise:not([data-bars]), #on-a-real-cluster, #exercises, #your-own-experiment";
+const [MOST_POINTS, MOST_LINES] = [3, 11];
+const LONGEST_LEAD = 260; // characters in the paragraph that introduces a listing or a table
 
 /** @param {Element} element */
 function headingOf(element) {
@@ -42,18 +41,25 @@ function slidesOf(main) {
     );
   }
   const above = (main.closest(".cell") ?? main).previousElementSibling;
-  return [above?.matches("p.prediction") ? [above, main] : [main]];
+  const isShort = (main.textContent ?? "").trim().split("\n").length <= MOST_LINES;
+  const isLed = isShort && (above?.textContent?.length ?? 0) <= LONGEST_LEAD;
+  const isBare = main.matches(`${WITHOUT_A_SENTENCE}, ul`) && isLed;
+  return [above?.matches(isBare ? "p" : "p.prediction") ? [above, main] : [main]];
 }
 
 /** @param {Element} article @returns {Slide[]} */
 export function slidesIn(article) {
   const title = [...article.querySelectorAll("h1, .byline > p:first-of-type")];
-  const mains = [
-    ...article.querySelectorAll(`${FIGURES}, .prediction, #key-points > ul:first-of-type`),
-  ].filter((each) => !each.closest(NOT_FOR_SLIDES) && !each.parentElement?.closest(FIGURES));
+  // The lab has no key points. Its lists hold its rules.
+  const lists = article.querySelector("#key-points")
+    ? "#key-points > ul:first-of-type"
+    : "section > ul";
+  const mains = [...article.querySelectorAll(`${FIGURES}, .prediction, ${lists}`)].filter(
+    (each) => !each.closest(NOT_FOR_SLIDES) && !each.parentElement?.closest(FIGURES),
+  );
   const rest = mains.flatMap((main) =>
     slidesOf(main).map((parts) => ({
-      main: main.matches("ul") ? parts[0] : main,
+      main: parts[0].matches("li") ? parts[0] : main,
       parts: [...headingOf(main), ...parts],
     })),
   );

@@ -1,9 +1,28 @@
 """How fast Python in the page is, in Chromium over HTTP. Measures are as in bench_model.py."""
 
+import csv
 import gzip
+import json
+import re
+import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from tests.support import CHAPTERS, QUIET_BROWSER, SITE, find_browser, serving
+import yaml
+
+from cfs_model.course import Platform
+from cfs_model.course.exercises.project.steps import steps
+from tests.course.exercises import solver
+from tests.support import (
+    CHAPTERS,
+    QUIET_BROWSER,
+    REPAIRED,
+    SITE,
+    coding_exercise,
+    find_browser,
+    serving,
+)
 
 # The times until the new picture is painted, and until the figures and the sentence are final.
 CHANGE = """async ([key, text]) => {
@@ -85,4 +104,32 @@ def frame_rate():
     yield f"Frames, in {len(rates)} scenes", figure, round(rates[slowest]) >= 60
 
 
-MEASURES = (download, playground, frame_rate)
+def marking():
+    """120 hand-ins, each with every coding exercise, project step, shop and platform solved."""
+    from playwright.sync_api import sync_playwright
+
+    exercises = [coding_exercise(chapter)[1] for chapter in CHAPTERS]
+    work = {f"code/{re.search(r'def ([a-z_0-9]+)', code)[1]}": code for code in exercises}
+    work |= {f"code/project/{name}": steps()[name].solution for name in "12345"}
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        for seed in range(1, 121):
+            design = yaml.safe_dump_all(solver.solution(Platform(seed)))
+            own = {"name": f"Learner {seed}", f"shop/{seed}": REPAIRED, f"platform/{seed}": design}
+            export = {"course": "cfs-model", "format": 2, "work": work | own}
+            Path(folder, f"{seed}.json").write_text(json.dumps(export))
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
+        page = browser.new_page()
+        page.goto((SITE / "book" / "marking.html").as_uri())
+        start = time.monotonic()
+        page.locator("[webkitdirectory]").set_input_files(folder)
+        with page.expect_download(timeout=0) as download:
+            page.get_by_role("button", name="Download the CSV").click(timeout=0)
+        minutes = (time.monotonic() - start) / 60
+        rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    columns = "platform goals", "coding exercises", "chapter 20 steps"
+    full = sum([row[each] for each in columns] == ["6", "19", "5"] for row in rows)
+    figure = f"{minutes:.1f} minutes, and {full} have full marks"
+    yield "Marking 120 complete hand-ins", figure, minutes < 10 and full == 120
+
+
+MEASURES = (marking, download, playground, frame_rate)

@@ -6,7 +6,7 @@ const LONGEST = 20_000; // characters
 
 /** @param {HTMLElement} element @param {{ key: string, rows: number }} start @param {Host} host */
 export function answerField(element, { key, rows }, { store }) {
-  const area = html("textarea", { id: uniqueId(), rows, maxlength: LONGEST });
+  const area = html("textarea", { id: uniqueId(), rows, maxlength: LONGEST, placeholder: " " });
   area.addEventListener("input", () => store.set(key, area.value || null));
   store.watch(() => (area.value = String(store.get(key) ?? "")), key);
   element.className = "cfs cfs-answer";

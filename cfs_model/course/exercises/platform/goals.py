@@ -200,7 +200,8 @@ def latency(site: TeamCluster, design: Objects, target_ms: int) -> Criterion:
     found = (
         f"has a p99 of {math.ceil(p99)} ms" if p99 < math.inf else "does not fit, or cannot keep up"
     )
-    detail = f"on a node with {NEIGHBOURS} reports pods, checkout {found}, and the target is {target_ms} ms"
+    detail = f"on a node with {NEIGHBOURS} reports pods, checkout {found}"
+    detail += f", and the target is {target_ms} ms"
     advice = (
         ". Lower the limit of reports, or raise the request of checkout by a few hundred millicores"
     )

@@ -49,7 +49,11 @@ export function binsPicture(stage) {
     tour.length > 0 &&
     button("Place them yourself", () => stage.go(tour[0]), { class: "cfs-spoiler" });
   const marks = [
-    html("b", { class: "is-request" }, "request"),
+    html(
+      "b",
+      { class: "is-request" },
+      shared.hasNoUsage ? "a pod, as wide as its request" : "request",
+    ),
     !shared.hasNoUsage && html("b", { class: "is-runs" }, "usage"),
   ];
   const element = html(
