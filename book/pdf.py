@@ -45,18 +45,18 @@ main > article { break-before: page }
 """
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     page: str
     part: str  # the caption above it in the contents, if it is the first of its part
 
 
-def entries() -> list[Entry]:
+def entries() -> list[Listed]:
     contents = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
-    found = [Entry(contents["root"], "")]
+    found = [Listed(contents["root"], "")]
     for part in contents["parts"]:
         pages = [each["file"] for c in part["chapters"] for each in [c, *c.get("sections", [])]]
         printed = [page for page in pages if page not in ONLY_ON_SCREEN]
-        found += [Entry(page, part["caption"] * (page == printed[0])) for page in printed]
+        found += [Listed(page, part["caption"] * (page == printed[0])) for page in printed]
     return found
 
 
@@ -85,7 +85,7 @@ def relink(articles: Mapping[str, Tag], soup: BeautifulSoup) -> None:
 
 
 def contents(
-    listed: Sequence[Entry], articles: Mapping[str, Tag], numbers: Mapping[str, int]
+    listed: Sequence[Listed], articles: Mapping[str, Tag], numbers: Mapping[str, int]
 ) -> str:
     lines = []
     for page, part in listed:
@@ -96,7 +96,7 @@ def contents(
     return f'<h1 class="book-title">{TITLE}</h1><nav class="book-contents">{"".join(lines)}</nav>'
 
 
-def printed(page: Page, listed: Sequence[Entry]) -> bytes:
+def printed(page: Page, listed: Sequence[Listed]) -> bytes:
     """It prints twice, because the contents need the page numbers of the first printing."""
     page.emulate_media(media="print", reduced_motion="reduce")
     articles: dict[str, Tag] = {}

@@ -44,12 +44,22 @@ function present(article, from, number) {
     fit();
   }
 
-  /** On an open question, the first press reveals the answer. */
+  /** On an open question, the first press reveals the answer. A guess in the picture is kept. */
   function forward() {
-    const skip = slides[place].main.querySelector(".cfs-guess .cfs-skip");
-    if (!(skip instanceof HTMLElement)) return go(place + 1);
+    /** @param {string} selector @returns {HTMLElement | null} */
+    const find = (selector) => slides[place].main.querySelector(selector);
+    const [play, skip] = [find(".cfs-guess .cfs-main"), find(".cfs-guess .cfs-skip")];
+    if (play) return play.click();
+    if (!skip) return go(place + 1);
     skip.click();
-    /** @type {HTMLElement | null} */ (slides[place].main.querySelector(".cfs-play"))?.click();
+    find(".cfs-play")?.click();
+  }
+
+  /** It passes over the slides that would give away an answer. */
+  function back() {
+    let before = place - 1;
+    while (before > 0 && slides[before].main.closest(".after-guess[hidden]")) before--;
+    go(before);
   }
 
   /** A clicker sends Page Down and Page Up. A control keeps the other keys. @param {KeyboardEvent} event */
@@ -68,7 +78,7 @@ function present(article, from, number) {
     event.preventDefault();
     event.stopPropagation();
     if (FORWARD.includes(event.key)) forward();
-    else go(place - 1);
+    else back();
   }
 
   function end() {
@@ -91,7 +101,7 @@ function present(article, from, number) {
   const bar = html(
     "nav",
     { class: "cfs slide-bar", "aria-label": "Slides" },
-    button("←", () => go(place - 1), { "aria-label": "Previous slide" }),
+    button("←", back, { "aria-label": "Previous slide" }),
     counter,
     button("→", forward, { "aria-label": "Next slide" }),
     button("Notes", () => (notes = openNotes(onKey))?.show(slides, place)),

@@ -11,6 +11,7 @@ const FIGURES = `.cfs-figure, .explore, .picture, .cfs-bars-figure, form.drill, 
 const NOT_FOR_SLIDES =
   "details, .table-frame:has(tbody tr:nth-child(11)), .cfs-box, .cfs-exercise:not([data-bars]), #on-a-real-cluster, #exercises, #your-own-experiment";
 const [MOST_POINTS, MOST_LINES] = [3, 11];
+const LONGEST_SET_UP = 480; // characters
 const LONGEST_LEAD = 260; // characters in the paragraph that introduces a listing or a table
 
 /** @param {Element} element */
@@ -20,16 +21,24 @@ function headingOf(element) {
   );
 }
 
-/** The paragraph that sets up a question, if one stands directly above it. @param {Element} question */
+/** What sets up a question: the element directly above it, and more if there is room. @param {Element} question */
 function setUpOf(question) {
-  const above = question.previousElementSibling;
-  return above?.matches("p") ? [above] : [];
+  const found = [];
+  let room = LONGEST_SET_UP;
+  let above = question.previousElementSibling;
+  while (above?.matches("p:not(.prediction), ol, ul, .table-frame")) {
+    room -= (above.textContent ?? "").trim().length;
+    if (room < 0 && found.length) break;
+    found.unshift(above);
+    above = above.previousElementSibling;
+  }
+  return found;
 }
 
 /** @param {Element} main @returns {Element[][]} The parts of each slide that it gives. */
 function slidesOf(main) {
   if (main.matches("div.prediction")) return [[...setUpOf(main), main]];
-  if (main.matches("p.prediction")) return setUpOf(main).map((setUp) => [setUp, main]);
+  if (main.matches("p.prediction")) return setUpOf(main).length ? [[...setUpOf(main), main]] : [];
   if (main.matches("#key-points > ul")) {
     const points = [...main.children];
     const count = Math.ceil(points.length / MOST_POINTS);

@@ -32,9 +32,9 @@ export function openNotes(onKey) {
   fill(
     notes.document.body,
     clock,
-    about,
     html("h2", {}, "Teaching notes"),
     ...teaching.map((text) => html("p", {}, text)),
+    about,
   );
   notes.onkeydown = onKey;
   const tick = () =>
@@ -49,7 +49,7 @@ export function openNotes(onKey) {
     fill(
       about,
       html(
-        "p",
+        "h2",
         {},
         `Slide ${place + 1} of ${slides.length}. ${next ? `The next is in “${next.parts[0].textContent?.replace(/#$/, "")}”.` : ""}`,
       ),

@@ -18,7 +18,7 @@ def first_page_with(markup):
 
 
 def runnable_cell(visit, **settings):
-    page = visit(f"notebooks/{first_page_with('data-cell=').name}?reveal", **settings)
+    page = visit("notebooks/01_requests_and_limits.html?reveal", **settings)
     return page.locator(CELL).first
 
 
@@ -70,7 +70,7 @@ def test_a_cell_is_edited_run_stopped_and_reset(visit):
 
 def test_the_code_in_a_solution_runs_with_the_chapters_objects(visit):
     page = visit("notebooks/10_priority.html?reveal")
-    solution = page.locator("p:has-text('Exercise 2 (predict)') + details")
+    solution = page.locator("#exercises details:not(.cfs-code)", has_text="globalDefault=True")
     solution.get_by_text("Solution", exact=True).click()
     solution.get_by_text("Edit and run").click()
     press(solution, "Run")
@@ -88,6 +88,7 @@ def test_an_edit_is_kept_exported_cleared_and_imported(visit):
     page.reload()
     cell.locator("summary", has_text="edited").click()
     expect(editor).to_have_text("mine = 1")
+    page.get_by_label("Your name").fill("A Learner")
     with page.expect_download() as download:
         press(page.locator(".cfs-work"), "Export")
     assert json.loads(download.value.path().read_text("utf-8"))["work"][data["key"]] == "mine = 1"

@@ -74,11 +74,12 @@ def test_a_few_answers_are_buttons_and_the_chosen_problems_come_first(visit):
     press(form, "Yes")  # 2 replicas, and 250m to spare for a pod of 500m
     expect(form.get_by_role("status")).to_contain_text("Not quite")
     press(form, "No")
-    expect(form).to_contain_text("Problem 1 ✓, 1 solved")
+    expect(form.get_by_role("status")).not_to_contain_text("Not quite")
+    expect(form).not_to_contain_text("1 solved")  # the second of two buttons earns nothing
     for number, seed in enumerate([*opening(BY_NAME["rollout_room"])[1:], 1, 4], 2):
         press(form, "Another problem")
         expect_problem(form, "rollout_room", seed)
-        expect(form).to_contain_text(f"Problem {number}, 1 solved")
+        expect(form).to_contain_text(f"Problem {number}")
         expect(form.get_by_role("button", pressed=True)).to_have_count(0)
         if seed == 12:  # the first that is saved whole
             form.page.reload()

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cfs_model.course import make, recording
-from tests.support import CHAPTERS, ROOT, SITE, built_pages, needs_book, parsed
+from tests.support import CHAPTERS, NOTEBOOKS, ROOT, SITE, built_pages, needs_book, parsed
 
 pytestmark = needs_book
 FRONT, LIMITS = SITE / "book" / "intro.html", SITE / "book" / "limits.html"
@@ -29,7 +29,7 @@ def test_every_page_has_a_description_and_a_picture_of_its_own():
         assert 50 < len(shown(path, "description")) < 200, path
         assert Image.open(SITE / "_previews" / Path(shown(path, "image")).name).size == (1200, 630)
     thumbnails = {path.stem for path in (ROOT / "book" / "_static" / "thumbnails").iterdir()}
-    assert thumbnails == {"intro", "limits", *(path.stem for path in CHAPTERS)}
+    assert thumbnails == {"intro", "limits", *(path.stem for path in NOTEBOOKS)}
 
 
 @pytest.mark.parametrize(("short", "page"), [("index.html", FRONT), ("limits.html", LIMITS)])

@@ -133,7 +133,9 @@ def test_the_bill_takes_the_readers_price_and_keeps_it(visit):
     page.get_by_label("CPUs in use at the peak").fill("0.1")
     page.get_by_label("Price of a CPU").fill("1")
     page.keyboard.press("Enter")
-    expect(page.locator(".cfs-report")).to_contain_text(f"{4 * 730:,}")  # one node, for a month
+    expect(page.locator(".cfs-report").first).to_contain_text(
+        f"{4 * 730:,}"
+    )  # one node, for a month
     page.reload()
     expect(page.get_by_label("Price of a CPU")).to_have_value("1")
 

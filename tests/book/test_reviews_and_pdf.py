@@ -1,6 +1,7 @@
 """The review pages, and the book as a PDF."""
 
 import io
+import re
 import runpy
 
 from playwright.sync_api import expect
@@ -24,12 +25,12 @@ def test_a_review_marks_the_first_answer_and_offers_another_set(visit):
     for _ in "now", "after reloading":
         expect(cards.nth(0)).to_contain_text("✓ The cause is right.")
         expect(cards.nth(1)).to_contain_text("✗ The cause:")
-        expect(page.get_by_text("in 1 of 10 incidents")).to_be_visible()
+        expect(
+            page.get_by_text("of 10 incidents, and found both the cause and the fix in 1.")
+        ).to_be_visible()
         page.reload()
     page.get_by_role("button", name="Another set").click()
-    expect(
-        page.get_by_text("Set 2: you found both the cause and the fix in 0 of 10")
-    ).to_be_visible()
+    expect(page.get_by_text("Set 2: you have not answered any incident yet.")).to_be_visible()
     expect(cards.first).to_contain_text(review_of(11, 1)["incidents"][0]["story"])
 
 
@@ -40,8 +41,10 @@ def test_the_pdf_has_tags_true_page_numbers_and_no_link_to_this_machine(browser,
     tab = browser.new_page(viewport={"width": 703, "height": 1000})
     reader = PdfReader(io.BytesIO(pdf["printed"](tab, listed)))
     tab.close()
-    number = int(reader.pages[0].extract_text().split("\n")[-2].split()[-1])
-    assert reader.pages[number - 1].extract_text().startswith("6.")
+    title, number = re.search(
+        r"^6\.\s*(.+?)[\s.]*(\d+)$", reader.pages[0].extract_text(), re.M
+    ).groups()
+    assert title in " ".join(reader.pages[int(number) - 1].extract_text().split())[:80]
     assert "/StructTreeRoot" in reader.root_object and reader.outline
     links = [each.get_object() for page in reader.pages for each in page.get("/Annots", [])]
     addresses = [link["/A"]["/URI"] for link in links if "/A" in link]

@@ -76,8 +76,18 @@ def test_a_dragged_guess_lands_under_the_pointer_on_an_enlarged_slide(visit):
     figure = page.locator("#scene-budget-one-thread")
     label = figure.locator("svg text", has_text=re.compile("^150$")).bounding_box()
     page.mouse.click(label["x"] + label["width"] / 2, label["y"] - 60)
-    figure.get_by_role("button", name="Play it").click()
+    page.keyboard.press("PageDown")
     expect(figure).to_contain_text("You said: 150")
+
+
+def test_going_back_from_a_link_gives_no_answer_away(visit):
+    page = visit("notebooks/05_limits.html?present#drills", **SCREEN)
+    hidden = page.locator(".after-guess[hidden]")
+    count = hidden.count()
+    for _ in range(30):
+        page.keyboard.press("PageUp")
+    expect(page.locator(".slide-bar span")).to_have_text(re.compile("^1 /"))
+    assert hidden.count() == count > 0
 
 
 def test_the_notes_follow_the_slides_and_can_move_them(visit):

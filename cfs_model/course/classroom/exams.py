@@ -61,15 +61,14 @@ def blank(number: int, paper: Paper) -> str:
 
 def key(number: int, paper: Paper, seed: int, is_short: bool) -> str:
     def answer(kind: IncidentKind, each: Incident) -> str:
-        more = (
-            "" if is_short else f" {escape(each.fixes[each.fix])}<br>Evidence: {escape(each.why)}"
-        )
+        more = "" if is_short else f" {escape(each.fixes[each.fix])}<br>Reason: {escape(each.why)}"
         return f"<li><b>{escape(kind.cause)}.</b> Fix <b>{LETTERS[each.fix]}</b>.{more}</li>\n"
 
     return (
         f'<div class="key"><h1>Answer key for paper {number} (seed {seed})</h1>'
-        f"<p>Give {CAUSE_POINTS} points for the cause, in any words, {EVIDENCE_POINTS} for the "
-        f"evidence, and {FIX_POINTS} for the fix.</p>"
+        f"<p>Give {CAUSE_POINTS} points for the cause, in any words, and {FIX_POINTS} for the "
+        f"fix. Give {EVIDENCE_POINTS} if the learner points to a setting, number or message in "
+        "the question that supports the right cause.</p>"
         f"<ol>\n{''.join(answer(*each) for each in paper)}</ol></div>\n"
     )
 

@@ -13,7 +13,7 @@ li { margin-bottom: 0.8rem; break-inside: avoid; } p { margin: 0.3rem 0; }
 .blank { margin-top: 2rem; text-align: right; } .traps { font-size: 9.5pt; }
 .exhibits { display: flex; flex-wrap: wrap; gap: 0 2rem; font-size: 9pt; }
 pre { margin: 0.1rem 0 0.4rem; white-space: pre-wrap; overflow-wrap: anywhere; }
-.line { padding: 0.4rem 0 1.1rem; border-bottom: 1px solid #999; } .key { break-inside: avoid; }
+.line { padding: 0.4rem 0 2.2rem; border-bottom: 1px solid #999; } .key { break-inside: avoid; }
 @page { margin: 16mm; } @media print { body { margin: 0; max-width: none; } }
 """
 

@@ -91,8 +91,8 @@ class Shop:
             "- Each Deployment must have at least 2 replicas.\n"
             f"- The p99 latency of web and of cart must be at most {self.target_ms} ms.\n"
             f"- The reports pods together must get at least {REPORTS_MILLICORES}m of CPU.\n"
-            "- The CPU requests of web and cart must be at least their average usage, which for "
-            f"web is {WEB_RATE * self._work_ms}m. No request may be zero.\n"
+            "- The CPU requests of web and cart must be at least their average usage. "
+            "No request may be zero.\n"
             f"- The CPU requests of all pods must add up to at most {self.budget}m, "
             "which is the shop's cost budget."
         )

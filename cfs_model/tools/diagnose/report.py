@@ -79,10 +79,10 @@ def predicted(found: Diagnosis) -> Iterator[str]:
         shape = f"a burst of {rounded(best.gc_ms)} ms of background work, such as GC, every {every}"
     else:
         shape = "no background work"
-    traffic = f"in bursts of {best.clump:g}" if best.clump > 1 else "separately, not in bursts"
+    traffic = f"in bursts of {best.clump:g}" if best.clump > 1 else "one at a time"
     notes = [
         f"The predictions come from {count} simulated service{'s' * (count > 1)} with numbers like "
-        f"yours. {'The closest' if count > 1 else 'It'} gets its HTTP requests {traffic}, "
+        f"yours. {'The most similar one' if count > 1 else 'It'} gets its HTTP requests {traffic}, "
         f"and has {shape}. "
         "The model assumes that the node has free CPU, and that calls to a database always take "
         "the same time. If their time varies, your p99 will improve less. Each range includes a "

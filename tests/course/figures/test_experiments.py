@@ -4,6 +4,7 @@ from html import escape
 
 import pytest
 from bs4 import BeautifulSoup
+from ipywidgets import widget_serialization
 
 from cfs_model.course import Choice, Slider, check, explore, plot, show, table
 from cfs_model.course.figures.experiments import live, static
@@ -44,9 +45,22 @@ def test_a_view_may_give_tables_of_any_height(frames):
     assert not page.select("i, img")
 
 
-def test_a_live_view_may_give_tables(monkeypatch):
-    monkeypatch.setattr(live, "bundle", lambda box, text: box)
-    slider, shown = live.output(Experiment(goals, {"met": Slider("Met", [0, 1])})).children
+@pytest.fixture
+def widgets_of(monkeypatch, tmp_path):
+    """Show an experiment, and give its widgets."""
+    monkeypatch.chdir(tmp_path)
+    shown = []
+    monkeypatch.setattr(live, "display_widget", lambda model_id, text: shown.append(model_id))
+
+    def display(experiment):
+        live.display_experiment(experiment, None)
+        return widget_serialization["from_json"](f"IPY_MODEL_{shown[-1]}", None).children
+
+    return display
+
+
+def test_a_live_view_may_give_tables(widgets_of):
+    slider, shown = widgets_of(Experiment(goals, {"met": Slider("Met", [0, 1])}))
     assert "not tried" in shown.value
     slider.index = 1
     assert "✓" in shown.value and "not tried" not in shown.value
@@ -87,13 +101,12 @@ def test_too_many_frames_are_refused(frames):
         explore(view, size=range(1, 82))
 
 
-def test_a_live_control_redraws_remembers_and_reports_errors(monkeypatch):
-    monkeypatch.setattr(live, "bundle", lambda box, text: box)
+def test_a_live_control_redraws_remembers_and_reports_errors(widgets_of):
     calls = []
     experiment = Experiment(
         lambda size: calls.append(size) or view(size), {"size": Slider("Size", [1, 2, 0])}
     )
-    slider, picture = live.output(experiment).children
+    slider, picture = widgets_of(experiment)
     for index, text in [(1, "a is 3"), (0, "a is 6"), (2, "ZeroDivisionError"), (1, "a is 3")]:
         slider.index = index
         assert text in picture.value

@@ -15,7 +15,7 @@ from cfs_model.course.display.scenes import markup
 from cfs_model.course.figures.controls import Slider
 from cfs_model.course.figures.scenes.catalogue import STORIES, scene_named
 from cfs_model.course.figures.scenes.scene import Grid, Guess
-from tests.support import CHAPTERS, RECORDINGS, ROOT
+from tests.support import NOTEBOOKS, RECORDINGS, ROOT
 
 named = cache(scene_named)
 
@@ -46,7 +46,7 @@ def test_every_goal_can_be_met_and_none_is_met_at_the_start(name):
 
 
 def test_the_book_shows_every_scene():
-    text = "".join(path.read_text("utf-8") for path in [*CHAPTERS, *ROOT.glob("book/*.md")])
+    text = "".join(path.read_text("utf-8") for path in [*NOTEBOOKS, *ROOT.glob("book/*.md")])
     assert set(re.findall(r'(?:scene\(\\"|\{scene\} )([a-z-]+)', text)) == STORIES.keys()
 
 

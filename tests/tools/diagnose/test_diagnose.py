@@ -42,7 +42,9 @@ def test_the_example_predicts_the_recorded_runs(capsys):
 def test_the_report_ends_with_yaml_and_how_to_confirm(capsys):
     assert main(["diagnose", *OPTIONS]) == 0
     *_, manifest, confirm = capsys.readouterr().out.split("\n\n")
-    assert yaml.safe_load(manifest) == {"resources": {"limits": {"cpu": "1000m"}}}
+    assert yaml.safe_load(manifest) == {
+        "resources": {"requests": {"cpu": "700m"}, "limits": {"cpu": "1000m"}}
+    }  # a request that was not written was 700m, and must not rise with the limit
     assert confirm.startswith("To confirm the fix")
 
 

@@ -44,7 +44,7 @@ def best_of(work: Data, kind: str, task: Callable[[int], Any], notes: list[str])
             texts.setdefault(int(found[1]), set()).add(text)
     if len(texts) > MOST_SEEDS:
         notes.append(f"Only {MOST_SEEDS} of its {len(texts)} {kind}s were marked.")
-    results = []
+    results: list[Data] = []
     for seed in sorted(texts, reverse=True)[:MOST_SEEDS]:
         own = task(seed)
         for text in sorted(texts[seed]):

@@ -18,7 +18,6 @@ from cfs_model.course.figures.scenes.scene import milli
 from cfs_model.tools.cli.text import aligned
 
 NODE_CPUS = 4
-LIMIT = "Give the container app a CPU limit of 3000m."
 
 
 @dataclass(frozen=True)
@@ -94,30 +93,33 @@ class Release:
             for p in cluster.pods()
             if p.name.startswith("web") and p.status != "Preempted"
         ]
-        nodes = f"{self.nodes} nodes have {NODE_CPUS} allocatable CPUs each."
+        nodes = f"{self.nodes} nodes with {NODE_CPUS} allocatable CPUs each"
+        urgent = f"{self.urgent} pods of 1 CPU each, with the PriorityClass high"
         return [
             as_yaml(f"The pod template of web, which has {self.replicas} replicas", spec),
             *(as_yaml(f"The namespace's {each['kind']}", each["spec"]) for each in self.policies()),
             Exhibit(
-                f"The pods. {nodes}",
+                f"The pods of web, in a cluster of {nodes}",
                 aligned([("NAME", "STATUS", "NODE"), *pods], indent="")
                 if pods
                 else "No resources found",
             ),
+            *[Exhibit("Another team has just started", urgent)] * bool(self.urgent),
             Exhibit("Events", "\n".join(messages)),
         ]
 
 
 def incident(dice: Dice, broken: Release, why: str, **own: dict[str, Any]) -> Incident:
-    """`own` has the changes that only this incident offers. An empty one is left out."""
+    """`own` has the changes that only this incident offers."""
     changes: dict[str, dict[str, Any]] = {
         "Add two nodes.": {"nodes": broken.nodes + 2},
         "Give web the PriorityClass high, which exists.": {"priority_class": "high"},
         "Set maxUnavailable to 1 in web's strategy.": {"max_unavailable": 1},
-        LIMIT: {"limit": 3000},
         "Give the container proxy a CPU request of 100m.": {"sidecar": 100},
         **own,
     }
+    if broken.limit_range or broken.quota:
+        changes["Give the container app a CPU limit of 3000m."] = {"limit": 3000}
     if broken.quota:
         changes["Double the quota."] = {"quota": 2 * broken.quota}
     return incident_of(dice, broken, changes, why)
@@ -192,7 +194,7 @@ def limit_as_request(d: Dice) -> Incident:
         d,
         broken,
         why,
-        **{"Give the container app a CPU request of 500m.": {"request": 500}, LIMIT: {}},
+        **{"Give the container app a CPU request of 500m.": {"request": 500}},
     )
 
 
@@ -227,7 +229,11 @@ KINDS = (
         "A quota needs a request that a container does not set", "09_resource_quota", no_request
     ),
     IncidentKind("The quota has no headroom for a rollout", "09_resource_quota", no_room_to_roll),
-    IncidentKind("The written requests do not fit on the nodes", "07_scheduling", nodes_are_full),
+    IncidentKind(
+        "The cluster is too small for the Deployment's own requests",
+        "07_scheduling",
+        nodes_are_full,
+    ),
     IncidentKind(
         "A limit with no request has become a large request",
         "01_requests_and_limits",

@@ -171,8 +171,13 @@ class MemoryShortage:
         status = "OOMKilled" if self.report().oom_killed else "Evicted"
         rows = [("NAME", "STATUS", "MEMORY REQUEST"), ("web", status, f"{self.request}Mi")]
         rows.append(("cache", "Running", f"{self.neighbour}Mi"))
-        title = "The pods on its node, which has 4096Mi. The pod cache uses all that it requests"
-        return [spec_of(self.pod()), Exhibit(title, aligned(rows, indent=""))]
+        facts = (
+            "It has 4096Mi of memory. The kubelet evicts pods when less than 100Mi is free.\n"
+            "The other pod, cache, uses all the memory that it requests.\n"
+            "The cluster's other nodes have plenty of room."
+        )
+        pods = Exhibit("The pods on its node", aligned(rows, indent=""))
+        return [spec_of(self.pod()), pods, Exhibit("The node", facts)]
 
 
 def memory_shortage(d: Dice, broken: MemoryShortage, why: str) -> Incident:
@@ -204,7 +209,8 @@ def evicted(d: Dice) -> Incident:
     broken = MemoryShortage(usage, d.step(200, 500, 100), usage + 300, 4050 - usage)
     why = (
         "The node is short of memory, and only web uses more than it requests, so the kubelet "
-        "evicts web. With an accurate request, the two pods would not share a node."
+        "evicts web, whatever its priority is. With an accurate request, the two pods would not "
+        "share a node."
     )
     return memory_shortage(d, broken, why)
 

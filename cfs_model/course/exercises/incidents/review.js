@@ -110,7 +110,10 @@ export function review(element, { key, through, first }, host) {
       const right = set.incidents.filter(
         ({ cause, fix }) => answers()[cause]?.cause === cause && answers()[cause].fix === fix,
       );
-      score.textContent = `Set ${seed + 1}: you found both the cause and the fix in ${right.length} of ${set.incidents.length} incidents.`;
+      const answered = Object.keys(answers()).length;
+      score.textContent = answered
+        ? `Set ${seed + 1}: you have answered ${answered} of ${set.incidents.length} incidents, and found both the cause and the fix in ${right.length}.`
+        : `Set ${seed + 1}: you have not answered any incident yet.`;
     };
     const cards = set.incidents.map((each, place) => {
       const save = (/** @type {Answer} */ answer) => (

@@ -64,7 +64,7 @@ class Platform:
                 f"arrive in bursts of {site.clump}. On a node with {NEIGHBOURS} busy reports "
                 f"pods, its p99 latency must be at most {self.target_ms} ms.",
                 f"- If the reports pods have a CPU limit, it must be at least {site.reports_use}m.",
-                f"- The budget for all the quotas together is {site.budget}m of CPU requests.",
+                f"- All the quotas together may allow at most {site.budget}m of CPU requests.",
             ]
         )
 
