@@ -70,7 +70,7 @@ def test_a_cell_is_edited_run_stopped_and_reset(visit):
 
 def test_the_code_in_a_solution_runs_with_the_chapters_objects(visit):
     page = visit("notebooks/10_priority.html?reveal")
-    solution = page.locator("#exercises details:not(.cfs-code)", has_text="globalDefault=True")
+    solution = page.locator("#exercises details:not(.cfs-code)", has_text="quota counts it.")
     solution.get_by_text("Solution", exact=True).click()
     solution.get_by_text("Edit and run").click()
     press(solution, "Run")

@@ -18,15 +18,15 @@ def saved(lab):
 def test_a_result_waits_for_its_guess_and_all_work_outlives_a_restart(run_chapter):
     page = run_chapter("01_requests_and_limits")
     result, explanation = (
-        page.get_by_text("An amount of 500m is 0.5"),
+        page.locator(".widget-readout"),
         page.locator("p", has_text="is half a byte,"),
     )
-    expect(page.get_by_text(WAITING)).to_have_count(3)
+    expect(page.get_by_text(WAITING)).to_have_count(2)
     expect(result).to_have_count(0)
     expect(explanation).to_be_hidden()
     page.get_by_role("button", name="1000m", exact=True).click()
     page.get_by_role("button", name="Neither").click()
-    expect(page.get_by_text(WAITING)).to_have_count(2)
+    expect(page.get_by_text(WAITING)).to_have_count(1)
     page.locator(".noUi-handle").first.press("ArrowLeft")
     shown = page.locator(".widget-readout").first.inner_text()
     page.get_by_label("Your answer").first.fill("12345")
@@ -47,11 +47,11 @@ def test_a_result_waits_for_its_guess_and_all_work_outlives_a_restart(run_chapte
     assert "Run All Cells" in lost.evaluate("e => getComputedStyle(e, '::after').content")
     run_chapter.run_all(page)
     expect(page.get_by_text("You said: 1000m.")).to_be_visible()
-    expect(page.get_by_text(WAITING)).to_have_count(2)
+    expect(page.get_by_text(WAITING)).to_have_count(1)
     expect(page.locator(".widget-readout").first).to_have_text(shown)
     expect(page.get_by_label("Your answer").first).to_have_value("12345")
     page.get_by_role("button", name="Guess again").last.click()
-    expect(page.get_by_text(WAITING)).to_have_count(3)
+    expect(page.get_by_text(WAITING)).to_have_count(2)
 
 
 def test_text_that_is_typed_after_a_restart_is_kept(run_chapter):

@@ -152,7 +152,7 @@ def test_a_paste_is_read_and_too_much_is_refused_without_python(visit):
     expect(box.locator("textarea")).to_have_value("nr_periods 8\nnr_throttled 2")
     expect(box).to_contain_text("Changed. Press")
     press(box, "Read the text")
-    expect(box.locator(".cfs-report")).to_contain_text("2 of 8 active periods (25.0%)")
+    expect(box.locator(".cfs-report")).to_contain_text("Throttled in 2 of 8 active periods")
 
 
 def test_the_capstone_for_two_seeds(visit):

@@ -108,7 +108,8 @@ def test_a_name_with_a_dot_is_one_word(visit):
 
 def test_snippets_hold_no_furniture_or_plumbing(visit):
     pages = visit(SITE / "search.html").evaluate("cfsPages")
-    chapters = [page for page in pages if page["address"].startswith("notebooks/")]
+    # The first notebook teaches its code, so that code is part of its text.
+    chapters = [page for page in pages if re.match(r"notebooks/(?!00)", page["address"])]
     texts = [text for p in chapters for s in p["sections"] for text, _ in s["passages"]]
     unwanted = re.compile(r"from cfs_model.* import|explore\(\w+,|Download the notebook|\w{200}")
     assert len(texts) > 500

@@ -26,7 +26,8 @@ def test_a_page_fits_a_phone_and_its_experiments_answer_the_keyboard(visit, path
     assert page.evaluate(BROKEN_CODE) == []
     assert page.evaluate(COVERED_BY_A_LINK) == []
     experiments = page.locator(".explore").all()
-    assert experiments or path.parent.name == "book"
+    # Chapter 20's experiments run the learner's code. test_project_page.py tries them.
+    assert experiments or path.parent.name == "book" or path.stem == "20_build_the_model"
     for experiment in experiments:
         image = experiment.locator("img, table").locator("visible=true")
         seen, height = {image.evaluate(MARKUP)}, experiment.bounding_box()["height"]
