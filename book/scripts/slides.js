@@ -10,6 +10,7 @@ const WITHOUT_A_SENTENCE = ".table-frame, .cfs-printed, .highlight-yaml, .highli
 const FIGURES = `.cfs-figure, .explore, .picture, .cfs-bars-figure, form.drill, ${WITHOUT_A_SENTENCE}`;
 const NOT_FOR_SLIDES =
   "details, .table-frame:has(tbody tr:nth-child(11)), .cfs-box, .cfs-exercise:not([data-bars]), #on-a-real-cluster, #exercises, #your-own-experiment";
+const LISTS_AND_TABLES = "ol, ul, .pst-scrollable-table-container";
 const [MOST_POINTS, MOST_LINES] = [3, 11];
 const LONGEST_SET_UP = 480; // characters
 const LONGEST_LEAD = 260; // characters in the paragraph that introduces a listing or a table
@@ -21,12 +22,13 @@ function headingOf(element) {
   );
 }
 
-/** What sets up a question: the element directly above it, and more if there is room. @param {Element} question */
+/** What sets up a question: what stands directly above it, and a list or table that belongs to that. @param {Element} question */
 function setUpOf(question) {
   const found = [];
   let room = LONGEST_SET_UP;
   let above = question.previousElementSibling;
-  while (above?.matches("p:not(.prediction), ol, ul, .table-frame")) {
+  while (above?.matches(`p:not(.prediction), ${LISTS_AND_TABLES}`)) {
+    if (found[0]?.matches("p") && above.matches("p")) break;
     room -= (above.textContent ?? "").trim().length;
     if (room < 0 && found.length) break;
     found.unshift(above);

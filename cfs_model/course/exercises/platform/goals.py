@@ -31,6 +31,7 @@ from cfs_model.tools.explain.stress import Stress, why_short
 from cfs_model.tools.explain.trial import Trial
 
 Objects = Sequence[Manifest]
+PREEMPT = "Can they preempt the batch pods?"
 SERVICES = "critical", "standard"
 MOST_MARGIN = 1.5  # times the critical CPU that a team needs
 
@@ -53,12 +54,14 @@ def shortages(
     """
     names = {w.name for w in site.workloads if w.priority_class in classes and w.team != but}
     return [
-        lack(each) for each in stress.short if each.key.name in names and (each.pending or not but)
+        lack(each, "Which quota stops that team?" if but else PREEMPT)
+        for each in stress.short
+        if each.key.name in names and (each.pending or not but)
     ]
 
 
-def lack(each: Outcome) -> str:
-    hint = ". Can they preempt the batch pods?" * bool(each.pending and not each.refused)
+def lack(each: Outcome, question: str = PREEMPT) -> str:
+    hint = f". {question}" * bool(each.pending and not each.refused)
     return (
         f"{each.running} of {each.desired} pods of {each.key.name} run, and {why_short(each)}{hint}"
     )
