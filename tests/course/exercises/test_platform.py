@@ -54,7 +54,7 @@ def test_a_solution_passes_under_a_tenth_of_the_other_seeds(seed):
 @pytest.mark.parametrize("seed", seeds(2, 30))
 def test_simple_recipes_fail(seed):
     platform, request = solved(seed)
-    budget = int(re.search(r"together is (\d+)m", str(platform))[1])
+    budget = int(re.search(r"together may allow at most (\d+)m", str(platform))[1])
 
     def failed(**spoiled):
         return unmet(platform, solver.design(platform, request, **spoiled))
