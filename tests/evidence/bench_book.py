@@ -30,7 +30,11 @@ def experiments(chapter):
     from cfs_model.course.figures.experiments.frames import Experiment
 
     found, namespace = [], {}
-    with patch("cfs_model.course.explore", lambda view, **c: found.append(Experiment(view, c))):
+
+    def explore(view, after_guess="", **controls):
+        found.append(Experiment(view, controls))
+
+    with patch("cfs_model.course.explore", explore):
         for cell in nbformat.read(chapter, as_version=4).cells:
             if cell.cell_type == "code":
                 exec(cell.source, namespace)
