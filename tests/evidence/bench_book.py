@@ -5,10 +5,11 @@ import io
 import os
 import subprocess
 import time
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from itertools import product
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from urllib.parse import unquote, urlparse
 
@@ -61,8 +62,10 @@ def time_three_ways(experiment):
     from cfs_model.course.figures.experiments import live
 
     settings = list(product(*(range(len(c.values)) for c in experiment.controls.values())))[:12]
-    with patch.object(live, "bundle", lambda box, text: box):
-        *inputs, _ = live.output(experiment).children
+    with patch.object(live, "display_widget") as shown, patch.object(live, "kept", lambda _: {}):
+        live.display_experiment(experiment, None)
+    box = ipywidgets.widget_serialization["from_json"](f"IPY_MODEL_{shown.call_args[0][0]}", None)
+    *inputs, _ = box.children
     seen = []
     for control in inputs:  # a return to a known setting must not count as a first visit
         control.observe(lambda _: seen.append(tuple(c.index for c in inputs)), "index")
@@ -102,7 +105,7 @@ def live_steps():
     shell.enable_gui = lambda gui: None
     shell.display_formatter.active_types = shell.display_formatter.format_types
     select_figure_formats(shell, {"png"}, bbox_inches="tight")
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(io.StringIO()), TemporaryDirectory() as folder, chdir(folder):
         rows = [compare_with_interact(e) for chapter in CHAPTERS for e in experiments(chapter)]
     _, steps, ratios, repeats = zip(*rows, strict=True)
     slow = ", ".join(f"{name} {ratio:.2f}" for name, _, ratio, _ in rows if ratio > 0.7)
